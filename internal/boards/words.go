@@ -1,0 +1,50 @@
+package boards
+
+import (
+	"strings"
+
+	pb "github.com/kango/kango/proto/kango/v1"
+)
+
+// StateName gives a state as scripts see it, such as "working". A task with no agent has "none".
+func StateName(state pb.AgentState) string {
+	if state == pb.AgentState_AGENT_STATE_UNSPECIFIED {
+		return "none"
+	}
+	return strings.ToLower(strings.TrimPrefix(state.String(), "AGENT_STATE_"))
+}
+
+// PriorityName gives a priority as people see it. No priority gives "".
+func PriorityName(priority int32) string {
+	names := [...]string{"", "Low", "Medium", "High", "Urgent"}
+	return names[min(max(int(priority), 0), len(names)-1)]
+}
+
+// Live reports whether a state is that of a running program.
+func Live(state pb.AgentState) bool {
+	switch state {
+	case pb.AgentState_AGENT_STATE_STARTING, pb.AgentState_AGENT_STATE_WORKING,
+		pb.AgentState_AGENT_STATE_IDLE, pb.AgentState_AGENT_STATE_BLOCKED:
+		return true
+	default:
+		return false
+	}
+}
+
+// Column returns a project's column, or nil.
+func Column(project *pb.Project, id string) *pb.Column {
+	for _, column := range project.GetColumns() {
+		if column.GetId() == id {
+			return column
+		}
+	}
+	return nil
+}
+
+// Checkout returns the working copy that a task's agent starts in, or nil.
+func Checkout(task *pb.Task) *pb.Checkout {
+	if len(task.GetCheckouts()) == 0 {
+		return nil
+	}
+	return task.GetCheckouts()[0]
+}

@@ -1,0 +1,76 @@
+// Package client is the typed client of Kango's API, shared by the CLI, MCP and the apps.
+package client
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+
+	"connectrpc.com/connect"
+
+	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/socket"
+	rpc "github.com/kango/kango/proto/kango/v1/kangov1connect"
+)
+
+// Client has one field for each service. Tests may replace any of them.
+type Client struct {
+	Server    rpc.ServerServiceClient
+	Projects  rpc.ProjectServiceClient
+	Tasks     rpc.TaskServiceClient
+	Agents    rpc.AgentServiceClient
+	Board     rpc.BoardServiceClient
+	Terminals rpc.TerminalServiceClient
+}
+
+// New returns a client of the server at url. An empty token sends none.
+func New(transport connect.HTTPClient, url, token string) *Client {
+	transport = bearer{next: transport, token: token}
+	// Compressing costs more than it saves on a local socket.
+	plain := connect.WithAcceptCompression("gzip", nil, nil)
+	return &Client{
+		Server:    rpc.NewServerServiceClient(transport, url, plain),
+		Projects:  rpc.NewProjectServiceClient(transport, url, plain),
+		Tasks:     rpc.NewTaskServiceClient(transport, url, plain),
+		Agents:    rpc.NewAgentServiceClient(transport, url, plain),
+		Board:     rpc.NewBoardServiceClient(transport, url, plain),
+		Terminals: rpc.NewTerminalServiceClient(transport, url, plain),
+	}
+}
+
+// Local returns a client of a data folder's server, which it does not start.
+// Inside an agent session it acts as that session, and elsewhere as the owner.
+func Local(dir home.Dir) *Client {
+	return New(socket.NewClient(dir.ServerSocket()), socket.URL, os.Getenv(home.EnvToken))
+}
+
+type tokenKey struct{}
+
+// WithToken makes the calls that use the context act as the token's holder.
+func WithToken(ctx context.Context, token string) context.Context {
+	return context.WithValue(ctx, tokenKey{}, token)
+}
+
+type bearer struct {
+	next  connect.HTTPClient
+	token string
+}
+
+func (b bearer) Do(request *http.Request) (*http.Response, error) {
+	if token, ok := request.Context().Value(tokenKey{}).(string); ok {
+		b.token = token
+	}
+	if b.token != "" {
+		request.Header.Set("Authorization", "Bearer "+b.token)
+	}
+	return b.next.Do(request)
+}
+
+// Message returns an error's text for a person, without its RPC code.
+func Message(err error) string {
+	if rpcErr, ok := errors.AsType[*connect.Error](err); ok {
+		return rpcErr.Message()
+	}
+	return err.Error()
+}
