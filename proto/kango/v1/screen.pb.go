@@ -21,6 +21,116 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type CursorShape int32
+
+const (
+	// The program has not chosen.
+	CursorShape_CURSOR_SHAPE_UNSPECIFIED CursorShape = 0
+	CursorShape_CURSOR_SHAPE_BLOCK       CursorShape = 1
+	CursorShape_CURSOR_SHAPE_UNDERLINE   CursorShape = 2
+	CursorShape_CURSOR_SHAPE_BAR         CursorShape = 3
+)
+
+// Enum value maps for CursorShape.
+var (
+	CursorShape_name = map[int32]string{
+		0: "CURSOR_SHAPE_UNSPECIFIED",
+		1: "CURSOR_SHAPE_BLOCK",
+		2: "CURSOR_SHAPE_UNDERLINE",
+		3: "CURSOR_SHAPE_BAR",
+	}
+	CursorShape_value = map[string]int32{
+		"CURSOR_SHAPE_UNSPECIFIED": 0,
+		"CURSOR_SHAPE_BLOCK":       1,
+		"CURSOR_SHAPE_UNDERLINE":   2,
+		"CURSOR_SHAPE_BAR":         3,
+	}
+)
+
+func (x CursorShape) Enum() *CursorShape {
+	p := new(CursorShape)
+	*p = x
+	return p
+}
+
+func (x CursorShape) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (CursorShape) Descriptor() protoreflect.EnumDescriptor {
+	return file_kango_v1_screen_proto_enumTypes[0].Descriptor()
+}
+
+func (CursorShape) Type() protoreflect.EnumType {
+	return &file_kango_v1_screen_proto_enumTypes[0]
+}
+
+func (x CursorShape) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use CursorShape.Descriptor instead.
+func (CursorShape) EnumDescriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{0}
+}
+
+// MouseTracking is which mouse events the program wants. Each level includes those before it.
+type MouseTracking int32
+
+const (
+	MouseTracking_MOUSE_TRACKING_UNSPECIFIED MouseTracking = 0
+	MouseTracking_MOUSE_TRACKING_PRESSES     MouseTracking = 1
+	// Releases and the wheel too.
+	MouseTracking_MOUSE_TRACKING_CLICKS MouseTracking = 2
+	MouseTracking_MOUSE_TRACKING_DRAGS  MouseTracking = 3
+	MouseTracking_MOUSE_TRACKING_MOVES  MouseTracking = 4
+)
+
+// Enum value maps for MouseTracking.
+var (
+	MouseTracking_name = map[int32]string{
+		0: "MOUSE_TRACKING_UNSPECIFIED",
+		1: "MOUSE_TRACKING_PRESSES",
+		2: "MOUSE_TRACKING_CLICKS",
+		3: "MOUSE_TRACKING_DRAGS",
+		4: "MOUSE_TRACKING_MOVES",
+	}
+	MouseTracking_value = map[string]int32{
+		"MOUSE_TRACKING_UNSPECIFIED": 0,
+		"MOUSE_TRACKING_PRESSES":     1,
+		"MOUSE_TRACKING_CLICKS":      2,
+		"MOUSE_TRACKING_DRAGS":       3,
+		"MOUSE_TRACKING_MOVES":       4,
+	}
+)
+
+func (x MouseTracking) Enum() *MouseTracking {
+	p := new(MouseTracking)
+	*p = x
+	return p
+}
+
+func (x MouseTracking) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (MouseTracking) Descriptor() protoreflect.EnumDescriptor {
+	return file_kango_v1_screen_proto_enumTypes[1].Descriptor()
+}
+
+func (MouseTracking) Type() protoreflect.EnumType {
+	return &file_kango_v1_screen_proto_enumTypes[1]
+}
+
+func (x MouseTracking) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use MouseTracking.Descriptor instead.
+func (MouseTracking) EnumDescriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{1}
+}
+
 type Key int32
 
 const (
@@ -126,11 +236,11 @@ func (x Key) String() string {
 }
 
 func (Key) Descriptor() protoreflect.EnumDescriptor {
-	return file_kango_v1_screen_proto_enumTypes[0].Descriptor()
+	return file_kango_v1_screen_proto_enumTypes[2].Descriptor()
 }
 
 func (Key) Type() protoreflect.EnumType {
-	return &file_kango_v1_screen_proto_enumTypes[0]
+	return &file_kango_v1_screen_proto_enumTypes[2]
 }
 
 func (x Key) Number() protoreflect.EnumNumber {
@@ -139,7 +249,7 @@ func (x Key) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Key.Descriptor instead.
 func (Key) EnumDescriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{0}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{2}
 }
 
 type MouseAction int32
@@ -178,11 +288,11 @@ func (x MouseAction) String() string {
 }
 
 func (MouseAction) Descriptor() protoreflect.EnumDescriptor {
-	return file_kango_v1_screen_proto_enumTypes[1].Descriptor()
+	return file_kango_v1_screen_proto_enumTypes[3].Descriptor()
 }
 
 func (MouseAction) Type() protoreflect.EnumType {
-	return &file_kango_v1_screen_proto_enumTypes[1]
+	return &file_kango_v1_screen_proto_enumTypes[3]
 }
 
 func (x MouseAction) Number() protoreflect.EnumNumber {
@@ -191,7 +301,7 @@ func (x MouseAction) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use MouseAction.Descriptor instead.
 func (MouseAction) EnumDescriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{1}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{3}
 }
 
 // A turn of the wheel is a press.
@@ -237,11 +347,11 @@ func (x MouseButton) String() string {
 }
 
 func (MouseButton) Descriptor() protoreflect.EnumDescriptor {
-	return file_kango_v1_screen_proto_enumTypes[2].Descriptor()
+	return file_kango_v1_screen_proto_enumTypes[4].Descriptor()
 }
 
 func (MouseButton) Type() protoreflect.EnumType {
-	return &file_kango_v1_screen_proto_enumTypes[2]
+	return &file_kango_v1_screen_proto_enumTypes[4]
 }
 
 func (x MouseButton) Number() protoreflect.EnumNumber {
@@ -250,16 +360,29 @@ func (x MouseButton) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use MouseButton.Descriptor instead.
 func (MouseButton) EnumDescriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{2}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{4}
 }
 
 // ScreenUpdate turns the screen that a viewer has into the terminal's current one.
-// Package internal/screen applies it.
+// Package internal/screen applies it. An absent message or title means no change.
 type ScreenUpdate struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Columns       uint32                 `protobuf:"varint,1,opt,name=columns,proto3" json:"columns,omitempty"`
-	Rows          uint32                 `protobuf:"varint,2,opt,name=rows,proto3" json:"rows,omitempty"`
-	Lines         []*Line                `protobuf:"bytes,3,rep,name=lines,proto3" json:"lines,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A size other than the viewer's first blanks its screen.
+	Columns uint32 `protobuf:"varint,1,opt,name=columns,proto3" json:"columns,omitempty"`
+	Rows    uint32 `protobuf:"varint,2,opt,name=rows,proto3" json:"rows,omitempty"`
+	// The rows that still differ after the scroll.
+	Lines  []*Line       `protobuf:"bytes,3,rep,name=lines,proto3" json:"lines,omitempty"`
+	Scroll *ScreenScroll `protobuf:"bytes,4,opt,name=scroll,proto3" json:"scroll,omitempty"`
+	Cursor *ScreenCursor `protobuf:"bytes,5,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Modes  *ScreenModes  `protobuf:"bytes,6,opt,name=modes,proto3" json:"modes,omitempty"`
+	Title  *string       `protobuf:"bytes,7,opt,name=title,proto3,oneof" json:"title,omitempty"`
+	Colors *ScreenColors `protobuf:"bytes,8,opt,name=colors,proto3" json:"colors,omitempty"`
+	Extent *ScreenExtent `protobuf:"bytes,9,opt,name=extent,proto3" json:"extent,omitempty"`
+	// What happened since the last update. A new viewer is told nothing of the past.
+	Bell bool `protobuf:"varint,10,opt,name=bell,proto3" json:"bell,omitempty"`
+	// Text that the program asked to put on the clipboard.
+	Clipboard     string                `protobuf:"bytes,11,opt,name=clipboard,proto3" json:"clipboard,omitempty"`
+	Notifications []*ScreenNotification `protobuf:"bytes,12,rep,name=notifications,proto3" json:"notifications,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -311,6 +434,69 @@ func (x *ScreenUpdate) GetRows() uint32 {
 func (x *ScreenUpdate) GetLines() []*Line {
 	if x != nil {
 		return x.Lines
+	}
+	return nil
+}
+
+func (x *ScreenUpdate) GetScroll() *ScreenScroll {
+	if x != nil {
+		return x.Scroll
+	}
+	return nil
+}
+
+func (x *ScreenUpdate) GetCursor() *ScreenCursor {
+	if x != nil {
+		return x.Cursor
+	}
+	return nil
+}
+
+func (x *ScreenUpdate) GetModes() *ScreenModes {
+	if x != nil {
+		return x.Modes
+	}
+	return nil
+}
+
+func (x *ScreenUpdate) GetTitle() string {
+	if x != nil && x.Title != nil {
+		return *x.Title
+	}
+	return ""
+}
+
+func (x *ScreenUpdate) GetColors() *ScreenColors {
+	if x != nil {
+		return x.Colors
+	}
+	return nil
+}
+
+func (x *ScreenUpdate) GetExtent() *ScreenExtent {
+	if x != nil {
+		return x.Extent
+	}
+	return nil
+}
+
+func (x *ScreenUpdate) GetBell() bool {
+	if x != nil {
+		return x.Bell
+	}
+	return false
+}
+
+func (x *ScreenUpdate) GetClipboard() string {
+	if x != nil {
+		return x.Clipboard
+	}
+	return ""
+}
+
+func (x *ScreenUpdate) GetNotifications() []*ScreenNotification {
+	if x != nil {
+		return x.Notifications
 	}
 	return nil
 }
@@ -369,6 +555,431 @@ func (x *Line) GetCells() []byte {
 	return nil
 }
 
+// ScreenScroll makes each row from `top` up to but not including `bottom` show what the row
+// `by` further down showed. Other rows stay as they are.
+type ScreenScroll struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Top           uint32                 `protobuf:"varint,1,opt,name=top,proto3" json:"top,omitempty"`
+	Bottom        uint32                 `protobuf:"varint,2,opt,name=bottom,proto3" json:"bottom,omitempty"`
+	By            int32                  `protobuf:"zigzag32,3,opt,name=by,proto3" json:"by,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScreenScroll) Reset() {
+	*x = ScreenScroll{}
+	mi := &file_kango_v1_screen_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScreenScroll) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScreenScroll) ProtoMessage() {}
+
+func (x *ScreenScroll) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_screen_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScreenScroll.ProtoReflect.Descriptor instead.
+func (*ScreenScroll) Descriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ScreenScroll) GetTop() uint32 {
+	if x != nil {
+		return x.Top
+	}
+	return 0
+}
+
+func (x *ScreenScroll) GetBottom() uint32 {
+	if x != nil {
+		return x.Bottom
+	}
+	return 0
+}
+
+func (x *ScreenScroll) GetBy() int32 {
+	if x != nil {
+		return x.By
+	}
+	return 0
+}
+
+type ScreenCursor struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 0.
+	Column        uint32      `protobuf:"varint,1,opt,name=column,proto3" json:"column,omitempty"`
+	Row           uint32      `protobuf:"varint,2,opt,name=row,proto3" json:"row,omitempty"`
+	Hidden        bool        `protobuf:"varint,3,opt,name=hidden,proto3" json:"hidden,omitempty"`
+	Shape         CursorShape `protobuf:"varint,4,opt,name=shape,proto3,enum=kango.v1.CursorShape" json:"shape,omitempty"`
+	Blinks        bool        `protobuf:"varint,5,opt,name=blinks,proto3" json:"blinks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScreenCursor) Reset() {
+	*x = ScreenCursor{}
+	mi := &file_kango_v1_screen_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScreenCursor) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScreenCursor) ProtoMessage() {}
+
+func (x *ScreenCursor) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_screen_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScreenCursor.ProtoReflect.Descriptor instead.
+func (*ScreenCursor) Descriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ScreenCursor) GetColumn() uint32 {
+	if x != nil {
+		return x.Column
+	}
+	return 0
+}
+
+func (x *ScreenCursor) GetRow() uint32 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *ScreenCursor) GetHidden() bool {
+	if x != nil {
+		return x.Hidden
+	}
+	return false
+}
+
+func (x *ScreenCursor) GetShape() CursorShape {
+	if x != nil {
+		return x.Shape
+	}
+	return CursorShape_CURSOR_SHAPE_UNSPECIFIED
+}
+
+func (x *ScreenCursor) GetBlinks() bool {
+	if x != nil {
+		return x.Blinks
+	}
+	return false
+}
+
+// ScreenModes holds the program's choices that change what a viewer does.
+type ScreenModes struct {
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	AlternateScreen bool                   `protobuf:"varint,1,opt,name=alternate_screen,json=alternateScreen,proto3" json:"alternate_screen,omitempty"`
+	Mouse           MouseTracking          `protobuf:"varint,2,opt,name=mouse,proto3,enum=kango.v1.MouseTracking" json:"mouse,omitempty"`
+	BracketedPaste  bool                   `protobuf:"varint,3,opt,name=bracketed_paste,json=bracketedPaste,proto3" json:"bracketed_paste,omitempty"`
+	FocusReports    bool                   `protobuf:"varint,4,opt,name=focus_reports,json=focusReports,proto3" json:"focus_reports,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *ScreenModes) Reset() {
+	*x = ScreenModes{}
+	mi := &file_kango_v1_screen_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScreenModes) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScreenModes) ProtoMessage() {}
+
+func (x *ScreenModes) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_screen_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScreenModes.ProtoReflect.Descriptor instead.
+func (*ScreenModes) Descriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ScreenModes) GetAlternateScreen() bool {
+	if x != nil {
+		return x.AlternateScreen
+	}
+	return false
+}
+
+func (x *ScreenModes) GetMouse() MouseTracking {
+	if x != nil {
+		return x.Mouse
+	}
+	return MouseTracking_MOUSE_TRACKING_UNSPECIFIED
+}
+
+func (x *ScreenModes) GetBracketedPaste() bool {
+	if x != nil {
+		return x.BracketedPaste
+	}
+	return false
+}
+
+func (x *ScreenModes) GetFocusReports() bool {
+	if x != nil {
+		return x.FocusReports
+	}
+	return false
+}
+
+// ScreenColors holds every colour that the program has changed from the default palette.
+type ScreenColors struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 0xRRGGBB by slot: 0 to 255, then foreground, background and cursor.
+	Changed       map[uint32]uint32 `protobuf:"bytes,1,rep,name=changed,proto3" json:"changed,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScreenColors) Reset() {
+	*x = ScreenColors{}
+	mi := &file_kango_v1_screen_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScreenColors) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScreenColors) ProtoMessage() {}
+
+func (x *ScreenColors) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_screen_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScreenColors.ProtoReflect.Descriptor instead.
+func (*ScreenColors) Descriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ScreenColors) GetChanged() map[uint32]uint32 {
+	if x != nil {
+		return x.Changed
+	}
+	return nil
+}
+
+// ScreenExtent numbers the lines that can be fetched.
+type ScreenExtent struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The oldest line kept. The alternate screen has no scrollback, so there it equals top_line.
+	FirstLine int64 `protobuf:"varint,1,opt,name=first_line,json=firstLine,proto3" json:"first_line,omitempty"`
+	// The top row of the screen.
+	TopLine int64 `protobuf:"varint,2,opt,name=top_line,json=topLine,proto3" json:"top_line,omitempty"`
+	// While this stays the same, a line above top_line never changes.
+	Generation    uint32 `protobuf:"varint,3,opt,name=generation,proto3" json:"generation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScreenExtent) Reset() {
+	*x = ScreenExtent{}
+	mi := &file_kango_v1_screen_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScreenExtent) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScreenExtent) ProtoMessage() {}
+
+func (x *ScreenExtent) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_screen_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScreenExtent.ProtoReflect.Descriptor instead.
+func (*ScreenExtent) Descriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ScreenExtent) GetFirstLine() int64 {
+	if x != nil {
+		return x.FirstLine
+	}
+	return 0
+}
+
+func (x *ScreenExtent) GetTopLine() int64 {
+	if x != nil {
+		return x.TopLine
+	}
+	return 0
+}
+
+func (x *ScreenExtent) GetGeneration() uint32 {
+	if x != nil {
+		return x.Generation
+	}
+	return 0
+}
+
+type ScreenNotification struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Title         string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	Body          string                 `protobuf:"bytes,2,opt,name=body,proto3" json:"body,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScreenNotification) Reset() {
+	*x = ScreenNotification{}
+	mi := &file_kango_v1_screen_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScreenNotification) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScreenNotification) ProtoMessage() {}
+
+func (x *ScreenNotification) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_screen_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScreenNotification.ProtoReflect.Descriptor instead.
+func (*ScreenNotification) Descriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ScreenNotification) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *ScreenNotification) GetBody() string {
+	if x != nil {
+		return x.Body
+	}
+	return ""
+}
+
+// SavedTerminal is what is kept on disk of a terminal whose program has ended.
+type SavedTerminal struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The first update of a new viewer.
+	Screen *ScreenUpdate `protobuf:"bytes,1,opt,name=screen,proto3" json:"screen,omitempty"`
+	// Packed lines, oldest first.
+	Scrollback    [][]byte `protobuf:"bytes,2,rep,name=scrollback,proto3" json:"scrollback,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SavedTerminal) Reset() {
+	*x = SavedTerminal{}
+	mi := &file_kango_v1_screen_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SavedTerminal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SavedTerminal) ProtoMessage() {}
+
+func (x *SavedTerminal) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_screen_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SavedTerminal.ProtoReflect.Descriptor instead.
+func (*SavedTerminal) Descriptor() ([]byte, []int) {
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *SavedTerminal) GetScreen() *ScreenUpdate {
+	if x != nil {
+		return x.Screen
+	}
+	return nil
+}
+
+func (x *SavedTerminal) GetScrollback() [][]byte {
+	if x != nil {
+		return x.Scrollback
+	}
+	return nil
+}
+
 // Input is one thing that a viewer did. The host encodes it as the program asked.
 type Input struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -386,7 +997,7 @@ type Input struct {
 
 func (x *Input) Reset() {
 	*x = Input{}
-	mi := &file_kango_v1_screen_proto_msgTypes[2]
+	mi := &file_kango_v1_screen_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -398,7 +1009,7 @@ func (x *Input) String() string {
 func (*Input) ProtoMessage() {}
 
 func (x *Input) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_screen_proto_msgTypes[2]
+	mi := &file_kango_v1_screen_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -411,7 +1022,7 @@ func (x *Input) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Input.ProtoReflect.Descriptor instead.
 func (*Input) Descriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{2}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Input) GetKind() isInput_Kind {
@@ -514,7 +1125,7 @@ type Modifiers struct {
 
 func (x *Modifiers) Reset() {
 	*x = Modifiers{}
-	mi := &file_kango_v1_screen_proto_msgTypes[3]
+	mi := &file_kango_v1_screen_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -526,7 +1137,7 @@ func (x *Modifiers) String() string {
 func (*Modifiers) ProtoMessage() {}
 
 func (x *Modifiers) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_screen_proto_msgTypes[3]
+	mi := &file_kango_v1_screen_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -539,7 +1150,7 @@ func (x *Modifiers) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Modifiers.ProtoReflect.Descriptor instead.
 func (*Modifiers) Descriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{3}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Modifiers) GetShift() bool {
@@ -583,7 +1194,7 @@ type KeyPress struct {
 
 func (x *KeyPress) Reset() {
 	*x = KeyPress{}
-	mi := &file_kango_v1_screen_proto_msgTypes[4]
+	mi := &file_kango_v1_screen_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -595,7 +1206,7 @@ func (x *KeyPress) String() string {
 func (*KeyPress) ProtoMessage() {}
 
 func (x *KeyPress) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_screen_proto_msgTypes[4]
+	mi := &file_kango_v1_screen_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -608,7 +1219,7 @@ func (x *KeyPress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyPress.ProtoReflect.Descriptor instead.
 func (*KeyPress) Descriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{4}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *KeyPress) GetKey() Key {
@@ -647,7 +1258,7 @@ type MouseEvent struct {
 
 func (x *MouseEvent) Reset() {
 	*x = MouseEvent{}
-	mi := &file_kango_v1_screen_proto_msgTypes[5]
+	mi := &file_kango_v1_screen_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -659,7 +1270,7 @@ func (x *MouseEvent) String() string {
 func (*MouseEvent) ProtoMessage() {}
 
 func (x *MouseEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_screen_proto_msgTypes[5]
+	mi := &file_kango_v1_screen_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -672,7 +1283,7 @@ func (x *MouseEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MouseEvent.ProtoReflect.Descriptor instead.
 func (*MouseEvent) Descriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{5}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *MouseEvent) GetAction() MouseAction {
@@ -724,7 +1335,7 @@ type Match struct {
 
 func (x *Match) Reset() {
 	*x = Match{}
-	mi := &file_kango_v1_screen_proto_msgTypes[6]
+	mi := &file_kango_v1_screen_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -736,7 +1347,7 @@ func (x *Match) String() string {
 func (*Match) ProtoMessage() {}
 
 func (x *Match) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_screen_proto_msgTypes[6]
+	mi := &file_kango_v1_screen_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -749,7 +1360,7 @@ func (x *Match) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Match.ProtoReflect.Descriptor instead.
 func (*Match) Descriptor() ([]byte, []int) {
-	return file_kango_v1_screen_proto_rawDescGZIP(), []int{6}
+	return file_kango_v1_screen_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Match) GetStartLine() int64 {
@@ -784,14 +1395,60 @@ var File_kango_v1_screen_proto protoreflect.FileDescriptor
 
 const file_kango_v1_screen_proto_rawDesc = "" +
 	"\n" +
-	"\x15kango/v1/screen.proto\x12\bkango.v1\"b\n" +
+	"\x15kango/v1/screen.proto\x12\bkango.v1\"\xea\x03\n" +
 	"\fScreenUpdate\x12\x18\n" +
 	"\acolumns\x18\x01 \x01(\rR\acolumns\x12\x12\n" +
 	"\x04rows\x18\x02 \x01(\rR\x04rows\x12$\n" +
-	"\x05lines\x18\x03 \x03(\v2\x0e.kango.v1.LineR\x05lines\".\n" +
+	"\x05lines\x18\x03 \x03(\v2\x0e.kango.v1.LineR\x05lines\x12.\n" +
+	"\x06scroll\x18\x04 \x01(\v2\x16.kango.v1.ScreenScrollR\x06scroll\x12.\n" +
+	"\x06cursor\x18\x05 \x01(\v2\x16.kango.v1.ScreenCursorR\x06cursor\x12+\n" +
+	"\x05modes\x18\x06 \x01(\v2\x15.kango.v1.ScreenModesR\x05modes\x12\x19\n" +
+	"\x05title\x18\a \x01(\tH\x00R\x05title\x88\x01\x01\x12.\n" +
+	"\x06colors\x18\b \x01(\v2\x16.kango.v1.ScreenColorsR\x06colors\x12.\n" +
+	"\x06extent\x18\t \x01(\v2\x16.kango.v1.ScreenExtentR\x06extent\x12\x12\n" +
+	"\x04bell\x18\n" +
+	" \x01(\bR\x04bell\x12\x1c\n" +
+	"\tclipboard\x18\v \x01(\tR\tclipboard\x12B\n" +
+	"\rnotifications\x18\f \x03(\v2\x1c.kango.v1.ScreenNotificationR\rnotificationsB\b\n" +
+	"\x06_title\".\n" +
 	"\x04Line\x12\x10\n" +
 	"\x03row\x18\x01 \x01(\rR\x03row\x12\x14\n" +
-	"\x05cells\x18\x02 \x01(\fR\x05cells\"\xab\x01\n" +
+	"\x05cells\x18\x02 \x01(\fR\x05cells\"H\n" +
+	"\fScreenScroll\x12\x10\n" +
+	"\x03top\x18\x01 \x01(\rR\x03top\x12\x16\n" +
+	"\x06bottom\x18\x02 \x01(\rR\x06bottom\x12\x0e\n" +
+	"\x02by\x18\x03 \x01(\x11R\x02by\"\x95\x01\n" +
+	"\fScreenCursor\x12\x16\n" +
+	"\x06column\x18\x01 \x01(\rR\x06column\x12\x10\n" +
+	"\x03row\x18\x02 \x01(\rR\x03row\x12\x16\n" +
+	"\x06hidden\x18\x03 \x01(\bR\x06hidden\x12+\n" +
+	"\x05shape\x18\x04 \x01(\x0e2\x15.kango.v1.CursorShapeR\x05shape\x12\x16\n" +
+	"\x06blinks\x18\x05 \x01(\bR\x06blinks\"\xb5\x01\n" +
+	"\vScreenModes\x12)\n" +
+	"\x10alternate_screen\x18\x01 \x01(\bR\x0falternateScreen\x12-\n" +
+	"\x05mouse\x18\x02 \x01(\x0e2\x17.kango.v1.MouseTrackingR\x05mouse\x12'\n" +
+	"\x0fbracketed_paste\x18\x03 \x01(\bR\x0ebracketedPaste\x12#\n" +
+	"\rfocus_reports\x18\x04 \x01(\bR\ffocusReports\"\x89\x01\n" +
+	"\fScreenColors\x12=\n" +
+	"\achanged\x18\x01 \x03(\v2#.kango.v1.ScreenColors.ChangedEntryR\achanged\x1a:\n" +
+	"\fChangedEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\rR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\"h\n" +
+	"\fScreenExtent\x12\x1d\n" +
+	"\n" +
+	"first_line\x18\x01 \x01(\x03R\tfirstLine\x12\x19\n" +
+	"\btop_line\x18\x02 \x01(\x03R\atopLine\x12\x1e\n" +
+	"\n" +
+	"generation\x18\x03 \x01(\rR\n" +
+	"generation\">\n" +
+	"\x12ScreenNotification\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12\x12\n" +
+	"\x04body\x18\x02 \x01(\tR\x04body\"_\n" +
+	"\rSavedTerminal\x12.\n" +
+	"\x06screen\x18\x01 \x01(\v2\x16.kango.v1.ScreenUpdateR\x06screen\x12\x1e\n" +
+	"\n" +
+	"scrollback\x18\x02 \x03(\fR\n" +
+	"scrollback\"\xab\x01\n" +
 	"\x05Input\x12&\n" +
 	"\x03key\x18\x01 \x01(\v2\x12.kango.v1.KeyPressH\x00R\x03key\x12\x14\n" +
 	"\x04text\x18\x02 \x01(\tH\x00R\x04text\x12\x16\n" +
@@ -821,7 +1478,18 @@ const file_kango_v1_screen_proto_rawDesc = "" +
 	"\fstart_column\x18\x02 \x01(\rR\vstartColumn\x12\x19\n" +
 	"\bend_line\x18\x03 \x01(\x03R\aendLine\x12\x1d\n" +
 	"\n" +
-	"end_column\x18\x04 \x01(\rR\tendColumn*\x82\x03\n" +
+	"end_column\x18\x04 \x01(\rR\tendColumn*u\n" +
+	"\vCursorShape\x12\x1c\n" +
+	"\x18CURSOR_SHAPE_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12CURSOR_SHAPE_BLOCK\x10\x01\x12\x1a\n" +
+	"\x16CURSOR_SHAPE_UNDERLINE\x10\x02\x12\x14\n" +
+	"\x10CURSOR_SHAPE_BAR\x10\x03*\x9a\x01\n" +
+	"\rMouseTracking\x12\x1e\n" +
+	"\x1aMOUSE_TRACKING_UNSPECIFIED\x10\x00\x12\x1a\n" +
+	"\x16MOUSE_TRACKING_PRESSES\x10\x01\x12\x19\n" +
+	"\x15MOUSE_TRACKING_CLICKS\x10\x02\x12\x18\n" +
+	"\x14MOUSE_TRACKING_DRAGS\x10\x03\x12\x18\n" +
+	"\x14MOUSE_TRACKING_MOVES\x10\x04*\x82\x03\n" +
 	"\x03Key\x12\x13\n" +
 	"\x0fKEY_UNSPECIFIED\x10\x00\x12\r\n" +
 	"\tKEY_ENTER\x10\x01\x12\v\n" +
@@ -890,34 +1558,54 @@ func file_kango_v1_screen_proto_rawDescGZIP() []byte {
 	return file_kango_v1_screen_proto_rawDescData
 }
 
-var file_kango_v1_screen_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_kango_v1_screen_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_kango_v1_screen_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
+var file_kango_v1_screen_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_kango_v1_screen_proto_goTypes = []any{
-	(Key)(0),             // 0: kango.v1.Key
-	(MouseAction)(0),     // 1: kango.v1.MouseAction
-	(MouseButton)(0),     // 2: kango.v1.MouseButton
-	(*ScreenUpdate)(nil), // 3: kango.v1.ScreenUpdate
-	(*Line)(nil),         // 4: kango.v1.Line
-	(*Input)(nil),        // 5: kango.v1.Input
-	(*Modifiers)(nil),    // 6: kango.v1.Modifiers
-	(*KeyPress)(nil),     // 7: kango.v1.KeyPress
-	(*MouseEvent)(nil),   // 8: kango.v1.MouseEvent
-	(*Match)(nil),        // 9: kango.v1.Match
+	(CursorShape)(0),           // 0: kango.v1.CursorShape
+	(MouseTracking)(0),         // 1: kango.v1.MouseTracking
+	(Key)(0),                   // 2: kango.v1.Key
+	(MouseAction)(0),           // 3: kango.v1.MouseAction
+	(MouseButton)(0),           // 4: kango.v1.MouseButton
+	(*ScreenUpdate)(nil),       // 5: kango.v1.ScreenUpdate
+	(*Line)(nil),               // 6: kango.v1.Line
+	(*ScreenScroll)(nil),       // 7: kango.v1.ScreenScroll
+	(*ScreenCursor)(nil),       // 8: kango.v1.ScreenCursor
+	(*ScreenModes)(nil),        // 9: kango.v1.ScreenModes
+	(*ScreenColors)(nil),       // 10: kango.v1.ScreenColors
+	(*ScreenExtent)(nil),       // 11: kango.v1.ScreenExtent
+	(*ScreenNotification)(nil), // 12: kango.v1.ScreenNotification
+	(*SavedTerminal)(nil),      // 13: kango.v1.SavedTerminal
+	(*Input)(nil),              // 14: kango.v1.Input
+	(*Modifiers)(nil),          // 15: kango.v1.Modifiers
+	(*KeyPress)(nil),           // 16: kango.v1.KeyPress
+	(*MouseEvent)(nil),         // 17: kango.v1.MouseEvent
+	(*Match)(nil),              // 18: kango.v1.Match
+	nil,                        // 19: kango.v1.ScreenColors.ChangedEntry
 }
 var file_kango_v1_screen_proto_depIdxs = []int32{
-	4, // 0: kango.v1.ScreenUpdate.lines:type_name -> kango.v1.Line
-	7, // 1: kango.v1.Input.key:type_name -> kango.v1.KeyPress
-	8, // 2: kango.v1.Input.mouse:type_name -> kango.v1.MouseEvent
-	0, // 3: kango.v1.KeyPress.key:type_name -> kango.v1.Key
-	6, // 4: kango.v1.KeyPress.modifiers:type_name -> kango.v1.Modifiers
-	1, // 5: kango.v1.MouseEvent.action:type_name -> kango.v1.MouseAction
-	2, // 6: kango.v1.MouseEvent.button:type_name -> kango.v1.MouseButton
-	6, // 7: kango.v1.MouseEvent.modifiers:type_name -> kango.v1.Modifiers
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	6,  // 0: kango.v1.ScreenUpdate.lines:type_name -> kango.v1.Line
+	7,  // 1: kango.v1.ScreenUpdate.scroll:type_name -> kango.v1.ScreenScroll
+	8,  // 2: kango.v1.ScreenUpdate.cursor:type_name -> kango.v1.ScreenCursor
+	9,  // 3: kango.v1.ScreenUpdate.modes:type_name -> kango.v1.ScreenModes
+	10, // 4: kango.v1.ScreenUpdate.colors:type_name -> kango.v1.ScreenColors
+	11, // 5: kango.v1.ScreenUpdate.extent:type_name -> kango.v1.ScreenExtent
+	12, // 6: kango.v1.ScreenUpdate.notifications:type_name -> kango.v1.ScreenNotification
+	0,  // 7: kango.v1.ScreenCursor.shape:type_name -> kango.v1.CursorShape
+	1,  // 8: kango.v1.ScreenModes.mouse:type_name -> kango.v1.MouseTracking
+	19, // 9: kango.v1.ScreenColors.changed:type_name -> kango.v1.ScreenColors.ChangedEntry
+	5,  // 10: kango.v1.SavedTerminal.screen:type_name -> kango.v1.ScreenUpdate
+	16, // 11: kango.v1.Input.key:type_name -> kango.v1.KeyPress
+	17, // 12: kango.v1.Input.mouse:type_name -> kango.v1.MouseEvent
+	2,  // 13: kango.v1.KeyPress.key:type_name -> kango.v1.Key
+	15, // 14: kango.v1.KeyPress.modifiers:type_name -> kango.v1.Modifiers
+	3,  // 15: kango.v1.MouseEvent.action:type_name -> kango.v1.MouseAction
+	4,  // 16: kango.v1.MouseEvent.button:type_name -> kango.v1.MouseButton
+	15, // 17: kango.v1.MouseEvent.modifiers:type_name -> kango.v1.Modifiers
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_kango_v1_screen_proto_init() }
@@ -925,7 +1613,8 @@ func file_kango_v1_screen_proto_init() {
 	if File_kango_v1_screen_proto != nil {
 		return
 	}
-	file_kango_v1_screen_proto_msgTypes[2].OneofWrappers = []any{
+	file_kango_v1_screen_proto_msgTypes[0].OneofWrappers = []any{}
+	file_kango_v1_screen_proto_msgTypes[9].OneofWrappers = []any{
 		(*Input_Key)(nil),
 		(*Input_Text)(nil),
 		(*Input_Paste)(nil),
@@ -937,8 +1626,8 @@ func file_kango_v1_screen_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kango_v1_screen_proto_rawDesc), len(file_kango_v1_screen_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   7,
+			NumEnums:      5,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
