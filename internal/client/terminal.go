@@ -33,10 +33,12 @@ type TerminalOptions struct {
 	// OnChange is called after each update, and with an empty change when the connection is lost.
 	// Calls come from one goroutine with no lock held, and the next update waits for each.
 	OnChange func(screen.Change)
+	// OnStop is that goroutine's last call, even if it panics.
+	OnStop func()
 }
 
 // Terminal is a live copy of a terminal's screen, and the way to type into it.
-// Only Close ever waits for the network.
+// Only Close and Finish ever wait for the network.
 type Terminal struct {
 	client  *Client
 	id      string
@@ -52,12 +54,13 @@ type Terminal struct {
 	queue   []queuedRequest
 	size    *pb.Size
 	claimed bool // this viewer has typed, or has claimed the size
+	leaving bool
 	ended   bool
 	lost    error
 }
 
 type queuedRequest struct {
-	request *pb.AttachRequest
+	request *pb.AttachRequest // nil ends the stream
 	at      time.Time
 }
 
@@ -80,6 +83,13 @@ func (c *Client) OpenTerminal(ctx context.Context, id string, options TerminalOp
 // Close stops following, and waits for the last OnChange. It must not be called from there.
 func (t *Terminal) Close() {
 	t.cancel()
+	<-t.done
+}
+
+// Finish is Close, but first gives the queued input some time to reach the host.
+func (t *Terminal) Finish(patience time.Duration) {
+	t.enqueue(nil)
+	defer time.AfterFunc(patience, t.cancel).Stop()
 	<-t.done
 }
 
@@ -151,6 +161,7 @@ func (t *Terminal) enqueue(request *pb.AttachRequest) {
 		t.size = size
 	}
 	t.claimed = t.claimed || request.GetClaimSize() || request.GetInput() != nil
+	t.leaving = t.leaving || request == nil
 	t.queue = append(t.queue, queuedRequest{request, time.Now()})
 	select {
 	case t.queued <- struct{}{}:
@@ -161,15 +172,15 @@ func (t *Terminal) enqueue(request *pb.AttachRequest) {
 func (t *Terminal) run(ctx context.Context) {
 	defer close(t.done)
 	defer t.cancel()
+	if t.options.OnStop != nil {
+		defer t.options.OnStop()
+	}
 	pause := NewBackOff()
 	for {
 		err := t.follow(ctx, pause.Reset)
-		if ctx.Err() != nil || t.Ended() {
+		if ctx.Err() != nil || !t.lose(err) {
 			return
 		}
-		t.mu.Lock()
-		t.lost = err
-		t.mu.Unlock()
 		t.options.OnChange(screen.Change{})
 		if isRefusal(err) {
 			return
@@ -180,6 +191,17 @@ func (t *Terminal) run(ctx context.Context) {
 		case <-time.After(pause.NextBackOff()):
 		}
 	}
+}
+
+// lose records why a connection ended, unless no other is wanted.
+func (t *Terminal) lose(cause error) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.ended || t.leaving {
+		return false
+	}
+	t.lost = cause
+	return true
 }
 
 // isRefusal reports an answer that asking again would not change.
@@ -244,6 +266,9 @@ func (t *Terminal) opening() []queuedRequest {
 func (t *Terminal) sendAll(ctx context.Context, stream *attachStream, batch []queuedRequest) error {
 	for {
 		for _, queued := range batch {
+			if queued.request == nil {
+				return stream.CloseRequest()
+			}
 			if err := stream.Send(queued.request); err != nil {
 				return err
 			}
