@@ -14,6 +14,9 @@ import (
 	rpc "github.com/kango/kango/proto/kango/v1/kangov1connect"
 )
 
+// plain turns compression off, which costs more than it saves on a local socket.
+var plain = connect.WithAcceptCompression("gzip", nil, nil)
+
 // Client has one field for each service. Tests may replace any of them.
 type Client struct {
 	Server    rpc.ServerServiceClient
@@ -27,8 +30,6 @@ type Client struct {
 // New returns a client of the server at url. An empty token sends none.
 func New(transport connect.HTTPClient, url, token string) *Client {
 	transport = bearer{next: transport, token: token}
-	// Compressing costs more than it saves on a local socket.
-	plain := connect.WithAcceptCompression("gzip", nil, nil)
 	return &Client{
 		Server:    rpc.NewServerServiceClient(transport, url, plain),
 		Projects:  rpc.NewProjectServiceClient(transport, url, plain),

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/kango/kango/internal/home"
 	"github.com/kango/kango/internal/socket"
@@ -22,28 +22,30 @@ const (
 	// restartAfter is the pause before another try, when a process that is starting
 	// or stopping holds the lock.
 	restartAfter = 200 * time.Millisecond
-	maxLogBytes  = 10 << 20
 
-	// ExitLocked is the exit code of a server or host that finds another holding its lock.
+	// ExitLocked is the exit code for ErrLocked.
 	ExitLocked = 3
 )
+
+// ErrLocked is the error of a server or host that finds another holding its lock.
+var ErrLocked = errors.New("already running")
 
 // Process is a background process that answers on a socket.
 type Process struct {
 	Home home.Dir
 	// Program is the kango executable, and Command its one argument.
-	Program, Command string
-	Socket, Log      string
+	Program, Command  string
+	Socket, Lock, Log string
 }
 
 // Server describes the server of a data folder.
 func Server(dir home.Dir, program string) Process {
-	return Process{Home: dir, Program: program, Command: "serve", Socket: dir.ServerSocket(), Log: dir.Log("server")}
+	return Process{Home: dir, Program: program, Command: "serve", Socket: dir.ServerSocket(), Lock: dir.ServerLock(), Log: dir.Log("server")}
 }
 
 // Host describes the terminal host of a data folder.
 func Host(dir home.Dir, program string) Process {
-	return Process{Home: dir, Program: program, Command: "host", Socket: dir.HostSocket(), Log: dir.Log("host")}
+	return Process{Home: dir, Program: program, Command: "host", Socket: dir.HostSocket(), Lock: dir.HostLock(), Log: dir.Log("host")}
 }
 
 // Running reports whether the process answers.
@@ -65,7 +67,7 @@ func (p Process) Ensure(ctx context.Context) error {
 	for !p.Running(ctx) {
 		if exited == nil && time.Now().After(nextStart) {
 			var err error
-			if exited, err = p.start(); err != nil {
+			if exited, err = start(p.Home, p.Log, p.Program, p.Command); err != nil {
 				return fmt.Errorf("start kango %s: %w", p.Command, err)
 			}
 		}
@@ -83,48 +85,16 @@ func (p Process) Ensure(ctx context.Context) error {
 	return nil
 }
 
-// start runs the process apart from ours. When it ends, the channel gives what it
-// complained of, or nil if it only lost the race for the lock.
-func (p Process) start() (<-chan error, error) {
-	log, logStart, err := openLog(p.Log)
-	if err != nil {
-		return nil, err
+// AwaitExit returns once the process has let go of the data folder.
+func (p Process) AwaitExit(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	lock := flock.New(p.Lock)
+	defer lock.Close()
+	if _, err := lock.TryRLockContext(ctx, dialEvery); err != nil {
+		return fmt.Errorf("kango %s has not stopped; see %s: %w", p.Command, p.Log, err)
 	}
-	cmd := exec.Command(p.Program, p.Command) //nolint:noctx // It must outlive the caller.
-	cmd.Dir = string(p.Home)
-	cmd.Env = append(os.Environ(), home.EnvHome+"="+string(p.Home), home.EnvToken+"=")
-	cmd.Stdout, cmd.Stderr = log, log
-	Detach(cmd)
-	if err := cmd.Start(); err != nil {
-		return nil, errors.Join(err, log.Close())
-	}
-	exited := make(chan error, 1)
-	go func() {
-		defer log.Close()
-		if err := cmd.Wait(); err == nil || cmd.ProcessState.ExitCode() == ExitLocked {
-			exited <- nil
-			return
-		}
-		output, _ := io.ReadAll(io.NewSectionReader(log, logStart, 4096))
-		exited <- fmt.Errorf("kango %s failed (%s): %s", p.Command, cmd.ProcessState, strings.TrimSpace(string(output)))
-	}()
-	return exited, nil
-}
-
-// openLog opens a log for appending and returns its size. A full one is set aside first.
-func openLog(path string) (*os.File, int64, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, 0, err
-	}
-	var size int64
-	if info, err := os.Stat(path); err == nil {
-		size = info.Size()
-	}
-	if size > maxLogBytes && os.Rename(path, path+".1") == nil {
-		size = 0
-	}
-	log, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-	return log, size, err
+	return nil
 }
 
 // FindProgram finds one of Kango's programs beside the running one, or else on PATH.

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// Detach makes a command survive the terminal that it was started from.
-func Detach(cmd *exec.Cmd) {
+// detach makes a command survive the terminal that it was started from.
+func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 }

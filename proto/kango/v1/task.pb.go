@@ -1352,10 +1352,11 @@ func (x *DeleteTaskResponse) GetCheckpoint() *Checkpoint {
 }
 
 type WaitForTaskRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
-	Task          string                 `protobuf:"bytes,2,opt,name=task,proto3" json:"task,omitempty"`
-	State         AgentState             `protobuf:"varint,3,opt,name=state,proto3,enum=kango.v1.AgentState" json:"state,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Project string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Task    string                 `protobuf:"bytes,2,opt,name=task,proto3" json:"task,omitempty"`
+	// Unspecified waits only for the moves. Exited is met by any agent that neither runs nor is queued.
+	State         AgentState `protobuf:"varint,3,opt,name=state,proto3,enum=kango.v1.AgentState" json:"state,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

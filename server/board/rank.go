@@ -1,0 +1,45 @@
+package board
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kango/kango/internal/boards"
+	pb "github.com/kango/kango/proto/kango/v1"
+)
+
+// rankGap leaves room for 32 insertions at one spot before a column has to be renumbered.
+const rankGap = 1 << 32
+
+// Rank returns the rank that puts a task at a slot among a column's other tasks.
+// No slot, or one past the end, means last. It sees the column as of the last commit.
+func (tx *Tx) Rank(ctx context.Context, columnID, taskID string, slot *int32) (int64, error) {
+	var last int64
+	var others []*pb.Task
+	tx.project.feed.Read(func(state *boards.State) {
+		cards := state.Cards(columnID)
+		if len(cards) > 0 {
+			last = cards[len(cards)-1].GetRank()
+		}
+		if slot != nil {
+			others = slices.DeleteFunc(slices.Clone(cards), func(card *pb.Task) bool { return card.GetId() == taskID })
+		}
+	})
+	if slot == nil || max(int(*slot), 0) >= len(others) {
+		return last + rankGap, nil
+	}
+	at := int(*slot)
+	if at <= 0 {
+		return others[0].GetRank() - rankGap, nil
+	}
+	if above, below := others[at-1].GetRank(), others[at].GetRank(); below-above > 1 {
+		return above + (below-above)/2, nil
+	}
+	for i, card := range others {
+		if err := tx.SetTaskPosition(ctx, int64(i)*rankGap, card.GetId()); err != nil {
+			return 0, err
+		}
+		tx.Touch(card.GetId())
+	}
+	return int64(at)*rankGap - rankGap/2, nil
+}

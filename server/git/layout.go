@@ -1,0 +1,62 @@
+package git
+
+import (
+	"context"
+	"strings"
+
+	"github.com/kango/kango/server/fault"
+)
+
+// Root returns the main checkout of the repository that holds the folder, or a bare repository itself.
+func (r Repo) Root(ctx context.Context) (string, error) {
+	output, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--is-inside-work-tree", "--git-dir", "--git-common-dir")
+	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+		return "", fault.Refused("%s is not a git repository; choose one that is, or run `git init` there and commit once", r.Dir)
+	}
+	if err != nil {
+		return "", fault.Refused("%s cannot be opened: %w", r.Dir, err)
+	}
+	if lines := strings.Split(output, "\n"); lines[0] == "true" && lines[1] == lines[2] {
+		return r.Output(ctx, "rev-parse", "--show-toplevel")
+	}
+	worktrees, err := r.Worktrees(ctx)
+	if err != nil {
+		return "", err
+	}
+	return worktrees[0].Path, nil
+}
+
+// Worktree is one checkout of a repository.
+type Worktree struct {
+	Path, Head string
+	// Branch is empty if HEAD is detached.
+	Branch     string
+	Locked     bool
+	LockReason string
+}
+
+// Worktrees lists a repository's checkouts, the main one first.
+func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
+	output, err := r.Output(ctx, "worktree", "list", "--porcelain")
+	if err != nil {
+		return nil, err
+	}
+	var worktrees []Worktree
+	for block := range strings.SplitSeq(strings.TrimRight(output, "\n"), "\n\n") {
+		var worktree Worktree
+		for line := range strings.SplitSeq(block, "\n") {
+			switch key, value, _ := strings.Cut(line, " "); key {
+			case "worktree":
+				worktree.Path = value
+			case "HEAD":
+				worktree.Head = value
+			case "branch":
+				worktree.Branch = strings.TrimPrefix(value, heads)
+			case "locked":
+				worktree.Locked, worktree.LockReason = true, value
+			}
+		}
+		worktrees = append(worktrees, worktree)
+	}
+	return worktrees, nil
+}

@@ -1,0 +1,122 @@
+package machine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/kango/kango/internal/home"
+)
+
+// pipeGrace bounds the wait for a background child, such as one from a git hook, that holds a pipe open.
+const pipeGrace = time.Second
+
+// callerOnly are variables that describe whatever started the server: a git hook, an agent or a terminal.
+var callerOnly = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX",
+	home.EnvToken, home.EnvMCPURL, home.EnvTaskNumber,
+	"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CODEX_THREAD_ID",
+	"TMUX", "TMUX_PANE", "STY", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLUMNS", "LINES", "PWD", "OLDPWD",
+}
+
+// Local is the computer that the server runs on.
+type Local struct{}
+
+var _ Machine = Local{}
+
+// Run implements Machine.
+func (l Local) Run(ctx context.Context, command Command) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, command.Arguments[0], command.Arguments[1:]...)
+	cmd.Env = append(l.Environment(), command.Environment...)
+	if command.Input != nil {
+		cmd.Stdin = bytes.NewReader(command.Input)
+	}
+	// With no terminal, nothing can prompt. SIGTERM lets git remove its locks.
+	cmd.SysProcAttr = childAttributes()
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.WaitDelay = pipeGrace
+	output, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		if ctx.Err() != nil {
+			return output, ctx.Err()
+		}
+		return output, &ExitError{Code: exit.ExitCode(), Stderr: string(exit.Stderr)}
+	}
+	if errors.Is(err, exec.ErrWaitDelay) {
+		return output, nil
+	}
+	return output, err
+}
+
+// LookPath implements Machine.
+func (Local) LookPath(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// Environment implements Machine.
+func (Local) Environment() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(callerOnly, name)
+	})
+}
+
+// Lstat implements Machine.
+func (Local) Lstat(path string) (fs.FileInfo, error) {
+	info, err := os.Lstat(path)
+	if errors.Is(err, syscall.ENOTDIR) {
+		return nil, fs.ErrNotExist
+	}
+	return info, err
+}
+
+// WriteFile implements Machine.
+func (Local) WriteFile(path string, data []byte) error {
+	if err := makeParent(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
+
+// Copy implements Machine.
+func (Local) Copy(from, to string) error { return cloneTree(from, to, copyFile) }
+
+// Link implements Machine.
+func (Local) Link(from, to string) error { return cloneTree(from, to, linkFile) }
+
+// Rename implements Machine.
+func (Local) Rename(from, to string) error {
+	if err := makeParent(to); err != nil {
+		return err
+	}
+	return os.Rename(from, to)
+}
+
+// RemoveAll implements Machine.
+func (Local) RemoveAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	// Package managers leave read-only folders.
+	_ = filepath.WalkDir(path, func(dir string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(dir, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}
+
+func makeParent(path string) error { return os.MkdirAll(filepath.Dir(path), 0o755) }

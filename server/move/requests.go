@@ -1,0 +1,232 @@
+package move
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/kango/kango/internal/boards"
+	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/auth"
+	"github.com/kango/kango/server/board"
+	"github.com/kango/kango/server/fault"
+	"github.com/kango/kango/server/store"
+	db "github.com/kango/kango/server/store/project"
+)
+
+// firstSteps is what a card shows from the commit until its effect gets further.
+var firstSteps = map[db.EffectKind]string{
+	db.EffectMove: "Moving", db.EffectStart: "Starting agent", db.EffectPause: "Pausing", db.EffectDelete: "Deleting",
+}
+
+// order is a request that ends in an effect.
+type order struct {
+	kind      db.EffectKind
+	task      string
+	requestID string
+	discard   bool
+	wait      bool
+	// commit checks the request against the task, changes the task, and may fill in the effect.
+	// It returns false if there is nothing more to do.
+	commit func(*board.Tx, db.Task, *db.InsertEffectParams) (bool, error)
+}
+
+// place commits an order, or finds that its request id was committed before, and returns the task's id.
+func (e *Engine) place(ctx context.Context, project *board.Project, o order) (string, error) {
+	if o.discard && auth.From(ctx).Kind != auth.Owner {
+		return "", fault.Denied("only the owner may discard unsaved work")
+	}
+	var effect db.TaskEffect
+	err := project.Write(ctx, func(tx *board.Tx) (err error) {
+		if effect, err = tx.GetEffectByRequest(ctx, o.requestID); !store.Missing(err) {
+			return err
+		}
+		task, err := changeableTask(ctx, project, tx, o.task)
+		if err != nil {
+			return err
+		}
+		params := newEffect(ctx, o.kind, task, o.requestID)
+		params.Discard = o.discard
+		if more, err := o.commit(tx, task, &params); err != nil || !more {
+			effect.TaskID = task.ID
+			return err
+		}
+		effect, err = insertEffect(ctx, tx, params)
+		return err
+	})
+	if err != nil || effect.ID == 0 {
+		return effect.TaskID, err
+	}
+	e.wake(project, effect.TaskID)
+	if o.wait {
+		err = await(ctx, project, effect.ID)
+	}
+	return effect.TaskID, err
+}
+
+func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, name string) (db.Task, error) {
+	card, err := project.Task(ctx, name)
+	if err != nil {
+		return db.Task{}, err
+	}
+	pending, err := tx.ListPendingEffects(ctx, card.GetId())
+	if err != nil {
+		return db.Task{}, err
+	}
+	if slices.ContainsFunc(pending, func(effect db.TaskEffect) bool { return effect.Kind == db.EffectDelete }) {
+		return db.Task{}, fault.Refused("task %d is being deleted", card.GetNumber())
+	}
+	return tx.GetTask(ctx, card.GetId())
+}
+
+func newEffect(ctx context.Context, kind db.EffectKind, task db.Task, requestID string) db.InsertEffectParams {
+	return db.InsertEffectParams{
+		TaskID: task.ID, Kind: kind, FromSwimlaneID: task.SwimlaneID, FromPosition: task.Position, ToSwimlaneID: task.SwimlaneID,
+		CallerSessionID: auth.From(ctx).SessionID, RequestID: cmp.Or(requestID, uuid.NewString()), CreatedAt: store.Now(),
+	}
+}
+
+func insertEffect(ctx context.Context, tx *board.Tx, params db.InsertEffectParams) (db.TaskEffect, error) {
+	effect, err := tx.InsertEffect(ctx, params)
+	if err != nil {
+		return effect, fmt.Errorf("store effect: %w", err)
+	}
+	return effect, tx.EditTask(ctx, params.TaskID, func(task *db.Task) {
+		task.Progress, task.Error = cmp.Or(task.Progress, firstSteps[params.Kind]), ""
+	})
+}
+
+// agentName gives the proper spelling of an agent's name. An empty name stays empty.
+func (e *Engine) agentName(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	agents, err := e.sessions.Roster()
+	if err != nil {
+		return "", err
+	}
+	adapter, err := agents.Find(name)
+	if err != nil {
+		return "", err
+	}
+	return adapter.Info().Name, nil
+}
+
+// Create adds a task. One that is created in an agent column starts as if it had been moved there.
+func (e *Engine) Create(ctx context.Context, project *board.Project, request *pb.CreateTaskRequest) (id string, err error) {
+	request.RequestId = cmp.Or(request.GetRequestId(), uuid.NewString())
+	// A retry must not be checked again: the first try may have taken its branch.
+	if id, err = project.Read.GetTaskIDByRequest(ctx, request.GetRequestId()); !store.Missing(err) {
+		return id, err
+	}
+	if request.Agent, err = e.agentName(request.GetAgent()); err != nil {
+		return "", err
+	}
+	draft, err := project.Draft(ctx, request)
+	if err != nil {
+		return "", err
+	}
+	err = project.Write(ctx, func(tx *board.Tx) error {
+		if id, err = tx.GetTaskIDByRequest(ctx, request.GetRequestId()); !store.Missing(err) {
+			return err
+		}
+		task, err := tx.Insert(ctx, draft)
+		if id = task.ID; err != nil || !draft.Column.GetAutoSpawn() {
+			return err
+		}
+		params := newEffect(ctx, db.EffectMove, task, "")
+		params.FromSwimlaneID = project.ColumnWithRole(pb.ColumnRole_COLUMN_ROLE_TODO).GetId()
+		_, err = insertEffect(ctx, tx, params)
+		return err
+	})
+	if err == nil && draft.Column.GetAutoSpawn() {
+		e.wake(project, id)
+	}
+	return id, err
+}
+
+// Move puts a task in a column, or at another slot of its own.
+func (e *Engine) Move(ctx context.Context, project *board.Project, request *pb.MoveTaskRequest) (string, error) {
+	return e.place(ctx, project, order{
+		kind: db.EffectMove, task: request.GetTask(), requestID: request.GetRequestId(), discard: request.GetDiscard(), wait: request.GetWait(),
+		commit: func(tx *board.Tx, task db.Task, effect *db.InsertEffectParams) (bool, error) {
+			column, err := project.Destination(request.GetColumn(), task.SwimlaneID)
+			if err != nil {
+				return false, err
+			}
+			stays := column.GetId() == task.SwimlaneID
+			if effect.Message, err = handOff(request.GetMessage(), column, stays); err != nil {
+				return false, err
+			}
+			if stays && request.Position == nil {
+				// Naming the column again retries a move that failed, and waits for one under way.
+				return task.Error != "" || task.Progress != "", nil
+			}
+			rank, err := tx.Rank(ctx, column.GetId(), task.ID, request.Position)
+			if err != nil {
+				return false, err
+			}
+			effect.ToSwimlaneID = column.GetId()
+			return !stays, tx.EditTask(ctx, task.ID, func(task *db.Task) { task.SwimlaneID, task.Position = column.GetId(), rank })
+		},
+	})
+}
+
+func handOff(message string, column *pb.Column, stays bool) (string, error) {
+	switch {
+	case message == "":
+		return "", nil
+	case stays:
+		return "", fault.Refused("the task is in %s already, so no agent arrives to read the message; send it as a message instead", column.GetName())
+	case !column.GetAutoSpawn():
+		return "", fault.Refused("%s runs no agent that could read the message; move the task without one", column.GetName())
+	default:
+		return board.CleanMessage(message)
+	}
+}
+
+// Start starts or resumes a task's agent, and returns once it runs or is queued.
+func (e *Engine) Start(ctx context.Context, project *board.Project, request *pb.StartAgentRequest) (string, error) {
+	name, err := e.agentName(request.GetAgent())
+	if err != nil {
+		return "", err
+	}
+	return e.place(ctx, project, order{
+		kind: db.EffectStart, task: request.GetTask(), requestID: request.GetRequestId(), wait: true,
+		commit: func(tx *board.Tx, task db.Task, _ *db.InsertEffectParams) (bool, error) {
+			if err := RequireAgentColumn(project, task.SwimlaneID, task.DisplayID); err != nil {
+				return false, err
+			}
+			return true, tx.EditTask(ctx, task.ID, func(task *db.Task) { task.AgentOverride = cmp.Or(name, task.AgentOverride) })
+		},
+	})
+}
+
+// Pause suspends a task's agent until Start.
+func (e *Engine) Pause(ctx context.Context, project *board.Project, request *pb.PauseAgentRequest) (string, error) {
+	return e.place(ctx, project, order{
+		kind: db.EffectPause, task: request.GetTask(), requestID: request.GetRequestId(), wait: true,
+		commit: func(_ *board.Tx, task db.Task, _ *db.InsertEffectParams) (bool, error) {
+			return true, RequireAgentColumn(project, task.SwimlaneID, task.DisplayID)
+		},
+	})
+}
+
+// Delete removes a task once its work is saved.
+func (e *Engine) Delete(ctx context.Context, project *board.Project, request *pb.DeleteTaskRequest) (string, error) {
+	return e.place(ctx, project, order{
+		kind: db.EffectDelete, task: request.GetTask(), requestID: request.GetRequestId(), discard: request.GetDiscard(), wait: true,
+		commit: func(*board.Tx, db.Task, *db.InsertEffectParams) (bool, error) { return true, nil },
+	})
+}
+
+// RequireAgentColumn refuses a task whose column runs no agent.
+func RequireAgentColumn(project *board.Project, columnID string, number int64) error {
+	if column := boards.Column(project.Info(), columnID); !column.GetAutoSpawn() {
+		return fault.Refused("task %d is in %s, which runs no agent; move it to a column that does", number, column.GetName())
+	}
+	return nil
+}

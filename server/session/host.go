@@ -1,0 +1,135 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"connectrpc.com/connect"
+
+	"github.com/kango/kango/internal/client"
+	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/agent"
+	db "github.com/kango/kango/server/store/project"
+)
+
+// refusedByHost tells the host's own refusal from a host that is gone or going.
+func refusedByHost(err error) bool {
+	return connect.IsWireError(err) && connect.CodeOf(err) != connect.CodeUnavailable
+}
+
+// followHost keeps a link to the host, and starts a new host when one dies.
+// It reports the outcome of the first try on linked.
+func (m *Manager) followHost(linked chan<- error) {
+	report := func(err error) {
+		select {
+		case linked <- err:
+		default:
+		}
+	}
+	for pause := client.NewBackOff(); ; {
+		if err := m.HostProcess.Ensure(m.life); err != nil {
+			report(err)
+		} else if err := m.readEvents(func() { report(nil) }, pause.Reset); m.life.Err() == nil {
+			slog.Info("the link to the host ended", "cause", err)
+		}
+		m.mu.Lock()
+		m.hostPID = 0
+		draining := m.draining
+		m.mu.Unlock()
+		if draining {
+			return
+		}
+		select {
+		case <-m.life.Done():
+			return
+		case <-time.After(pause.NextBackOff()):
+		}
+	}
+}
+
+func (m *Manager) readEvents(onLinked, onProgress func()) error {
+	stream, err := m.Host.Events(m.life, &pb.EventsRequest{})
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	for stream.Receive() {
+		if err := m.receive(stream.Msg()); err != nil {
+			onLinked() // A server that cannot write can still show the board and stop agents.
+			return err
+		}
+		onLinked()
+		onProgress()
+		if events := stream.Msg().GetEvents(); len(events) > 0 {
+			if _, err := m.Host.Acknowledge(m.life, &pb.AcknowledgeRequest{Sequence: events[len(events)-1].GetSequence()}); err != nil {
+				return err
+			}
+		}
+	}
+	return errors.Join(errors.New("the host closed the stream"), stream.Err())
+}
+
+func (m *Manager) receive(response *pb.EventsResponse) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	slotsChanged := response.GetGreeting() != nil
+	for _, event := range response.GetEvents() {
+		if err := m.apply(event); err != nil {
+			return err
+		}
+		slotsChanged = slotsChanged || event.GetExit() != nil
+	}
+	if greeting := response.GetGreeting(); greeting != nil {
+		if err := m.reconcile(greeting); err != nil {
+			return err
+		}
+		m.hostPID = greeting.GetPid()
+	}
+	if slotsChanged {
+		m.dispatch()
+	}
+	return nil
+}
+
+// reconcile finishes the starts and messages that a crash cut short.
+func (m *Manager) reconcile(greeting *pb.Greeting) error {
+	for _, r := range slices.Clone(m.runs) {
+		if r.row.Status != db.SessionRunning {
+			continue
+		}
+		if !slices.Contains(greeting.GetTerminalIds(), r.row.ID) {
+			if err := m.exited(r, r.row, &pb.ExitEvent{Cause: pb.ExitCause_EXIT_CAUSE_INTERRUPTED}); err != nil {
+				return err
+			}
+			continue
+		}
+		row := r.row
+		if row.Pid == 0 {
+			spawned, err := m.Host.Spawn(m.life, &pb.SpawnRequest{TerminalId: row.ID})
+			if err != nil {
+				return fmt.Errorf("find process: %w", err)
+			}
+			row.Pid = int64(spawned.GetPid())
+		}
+		if err := m.advance(r, row, agent.Signal{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Manager) apply(event *pb.HostEvent) error {
+	r := m.find(func(row db.Session) bool { return row.ID == event.GetTerminalId() })
+	if r == nil || event.GetSequence() <= r.row.LastEvent {
+		return nil
+	}
+	row := r.row
+	row.LastEvent = event.GetSequence()
+	if exit := event.GetExit(); exit != nil {
+		return m.exited(r, row, exit)
+	}
+	return m.advance(r, row, m.interpret(r, event))
+}

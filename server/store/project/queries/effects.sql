@@ -1,0 +1,30 @@
+-- name: InsertEffect :one
+INSERT INTO task_effects (
+  task_id, kind, from_swimlane_id, from_position, to_swimlane_id, message, discard,
+  caller_session_id, request_id, created_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+RETURNING *;
+
+-- name: GetEffect :one
+SELECT * FROM task_effects WHERE id = ?;
+
+-- name: GetEffectByRequest :one
+SELECT * FROM task_effects WHERE request_id = ?;
+
+-- name: ListPendingEffects :many
+SELECT * FROM task_effects WHERE task_id = ? AND status = 'pending' ORDER BY id;
+
+-- name: ListTasksWithPendingEffects :many
+SELECT DISTINCT task_id FROM task_effects WHERE status = 'pending';
+
+-- name: FinishEffect :exec
+UPDATE task_effects SET status = ?, error = ? WHERE id = ?;
+
+-- name: InsertCheckpoint :exec
+INSERT INTO checkpoints (id, task_id, ref, folder, branch_name, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: GetCheckpoint :one
+SELECT * FROM checkpoints WHERE id = ?;
+
+-- name: ListCheckpoints :many
+SELECT * FROM checkpoints WHERE task_id = ? ORDER BY created_at DESC;

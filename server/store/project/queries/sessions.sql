@@ -1,0 +1,19 @@
+-- name: InsertSession :one
+INSERT INTO sessions (id, task_id, session_type, agent_session_id, transcript_path, cwd, permission_mode, status, queued_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, 'queued', ?)
+RETURNING *;
+
+-- name: GetSession :one
+SELECT * FROM sessions WHERE id = ?;
+
+-- name: ListOpenSessions :many
+SELECT * FROM sessions WHERE status IN ('queued', 'running');
+
+-- name: ListSessionIDs :many
+SELECT id FROM sessions WHERE task_id = ?;
+
+-- name: UpdateSession :exec
+UPDATE sessions SET
+  agent_session_id = ?, transcript_path = ?, command = ?, prompt = ?, status = ?, phase = ?, reports = ?,
+  detail = ?, token_hash = ?, pid = ?, last_event = ?, exit_code = ?, started_at = ?, ended_at = ?
+WHERE id = ?;

@@ -1,0 +1,100 @@
+// Package project is the database of one project.
+package project
+
+import (
+	"database/sql/driver"
+	"embed"
+	"encoding/json"
+	"fmt"
+)
+
+// Migrations holds the schema's history.
+//
+//go:embed migrations
+var Migrations embed.FS
+
+// Role marks the two columns that every board has.
+type Role string
+
+// The roles. An ordinary column has none.
+const (
+	RoleTodo Role = "todo"
+	RoleDone Role = "done"
+)
+
+// SessionStatus is where a session is in its life.
+type SessionStatus string
+
+// A session goes from queued to running, and ends as suspended or exited.
+const (
+	SessionQueued    SessionStatus = "queued"
+	SessionRunning   SessionStatus = "running"
+	SessionSuspended SessionStatus = "suspended"
+	SessionExited    SessionStatus = "exited"
+)
+
+// Phase is what a running agent is doing.
+type Phase string
+
+// The phases.
+const (
+	PhaseStarting Phase = "starting"
+	// PhaseDialog is a start that went silent before the agent reported, as at a trust question.
+	PhaseDialog Phase = "dialog"
+	// PhasePrompted is between typing a message and the start of its turn.
+	PhasePrompted Phase = "prompted"
+	PhaseWorking  Phase = "working"
+	PhaseIdle     Phase = "idle"
+	PhaseBlocked  Phase = "blocked"
+)
+
+// EffectKind is what was asked of a task.
+type EffectKind string
+
+// The kinds of effect.
+const (
+	EffectMove   EffectKind = "move"
+	EffectStart  EffectKind = "start"
+	EffectPause  EffectKind = "pause"
+	EffectDelete EffectKind = "delete"
+)
+
+// EffectStatus says whether an effect is still to be run.
+type EffectStatus string
+
+// An effect is pending until it is done or has failed.
+const (
+	EffectPending EffectStatus = "pending"
+	EffectDone    EffectStatus = "done"
+	EffectFailed  EffectStatus = "failed"
+)
+
+// MessageStatus is how far a message has come.
+type MessageStatus string
+
+// A message is typing from the moment it is promised to a terminal until the host has taken it.
+const (
+	MessageQueued      MessageStatus = "queued"
+	MessageTyping      MessageStatus = "typing"
+	MessageUnconfirmed MessageStatus = "unconfirmed"
+	MessageDelivered   MessageStatus = "delivered"
+	MessageFailed      MessageStatus = "failed"
+)
+
+// Strings is a list stored as a JSON array.
+type Strings []string
+
+// Value implements driver.Valuer.
+func (s Strings) Value() (driver.Value, error) {
+	text, err := json.Marshal(append([]string{}, s...))
+	return string(text), err
+}
+
+// Scan implements sql.Scanner.
+func (s *Strings) Scan(value any) error {
+	text, ok := value.(string)
+	if !ok {
+		return fmt.Errorf("a list is stored as %T", value)
+	}
+	return json.Unmarshal([]byte(text), (*[]string)(s))
+}
