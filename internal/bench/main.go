@@ -1,0 +1,54 @@
+// Command bench measures Kango beside its peers. `make bench` runs every benchmark, and
+// `go run ./internal/bench NAME...` runs some. docs/performance.md gives the methods.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+)
+
+type benchmark struct {
+	name  string
+	about string
+	run   func(context.Context, *report) error
+}
+
+// benchmarks has one line for each benchmark, whose code is in a file of its own.
+var benchmarks = []benchmark{
+	{"emulate", "emulating terminal output", benchEmulate},
+	{"scrollback", "memory of a terminal with 5,000 lines", benchScrollback},
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(names []string) error {
+	var known []string
+	for _, b := range benchmarks {
+		known = append(known, b.name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("there is no benchmark %q; choose from %v", name, known)
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	for _, b := range benchmarks {
+		if len(names) > 0 && !slices.Contains(names, b.name) {
+			continue
+		}
+		fmt.Printf("\n%s: %s\n", b.name, b.about)
+		if err := b.run(ctx, &report{}); err != nil {
+			return fmt.Errorf("%s: %w", b.name, err)
+		}
+	}
+	return nil
+}
