@@ -57,12 +57,17 @@ func (p Process) alive() bool {
 	return err == nil && !slices.Contains(status, process.Zombie)
 }
 
-// End ends the family of a session leader, which may itself be gone, and returns once all are.
-func End(leader Process) error {
+// EndSurvivors is End for a leader that another process started, perhaps long ago.
+func EndSurvivors(leader Process) error {
 	if !sessionIsOf(leader) {
 		return nil
 	}
-	f := family{sessions: map[int]bool{int(leader.PID): true}, members: map[int32]Process{}}
+	return End(leader.PID)
+}
+
+// End ends the family of a session leader, which may just have gone, and returns once all are.
+func End(leader int32) error {
+	f := family{sessions: map[int]bool{int(leader): true}, members: map[int32]Process{}}
 	for _, step := range steps {
 		if gone, err := f.signal(step.signal, step.grace); gone || err != nil {
 			return err

@@ -1,0 +1,152 @@
+// Package host is the process that owns terminals, so that agents outlive the server.
+// It emulates each terminal once, streams screens to viewers, and keeps the events
+// of programs until the server acknowledges them. docs/terminals.md describes it.
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"connectrpc.com/connect"
+	"github.com/gofrs/flock"
+
+	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/socket"
+	pb "github.com/kango/kango/proto/kango/v1"
+	rpc "github.com/kango/kango/proto/kango/v1/kangov1connect"
+	"github.com/kango/kango/server/host/journal"
+)
+
+const (
+	maxRequestBytes = 16 << 20
+	// farewellTime is how long the last answers and screens get to leave.
+	farewellTime = 500 * time.Millisecond
+)
+
+// ErrLocked means that another host uses the data folder.
+var ErrLocked = errors.New("another Kango host is using this data folder")
+
+// host implements HostService and TerminalService.
+type host struct {
+	store   store
+	journal *journal.Journal
+	// stop begins the shutdown. stopped is closed once the programs and the socket are gone.
+	stop    context.CancelFunc
+	stopped chan struct{}
+
+	mu sync.Mutex // guards the fields below; taken before any lock of a terminal
+	// terminals has those that run, and those that have ended but are not on disk.
+	terminals map[string]*terminal
+	stopping  bool
+}
+
+// Run serves a data folder's terminals until Shutdown is called or the context ends.
+// Either way it interrupts every program, and returns once they are gone.
+func Run(ctx context.Context, dir home.Dir) error {
+	if err := os.MkdirAll(string(dir), 0o700); err != nil {
+		return fmt.Errorf("make data folder: %w", err)
+	}
+	lock := flock.New(dir.HostLock())
+	if locked, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("lock data folder: %w", err)
+	} else if !locked {
+		return ErrLocked
+	}
+	defer lock.Close()
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	h := &host{store: newStore(dir), stop: stop, stopped: make(chan struct{}), terminals: map[string]*terminal{}}
+	h.journal = journal.Open(h.store.journal())
+	defer h.journal.Close()
+	h.buryOrphans()
+	return h.serve(ctx, dir.HostSocket())
+}
+
+func (h *host) serve(ctx context.Context, path string) error {
+	listener, err := socket.Listen(context.WithoutCancel(ctx), path)
+	if err != nil {
+		return fmt.Errorf("listen: %w", err)
+	}
+	mux, limit := http.NewServeMux(), connect.WithReadMaxBytes(maxRequestBytes)
+	mux.Handle(rpc.NewHostServiceHandler(h, limit))
+	mux.Handle(rpc.NewTerminalServiceHandler(h, limit))
+	server := socket.NewServer(mux)
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	failed := make(chan error, 1)
+	serving.Go(func() { failed <- server.Serve(listener) })
+	select {
+	case <-ctx.Done():
+	case err = <-failed:
+	}
+
+	h.interruptAll() // Hooks are still served, since programs call them as they end.
+	_ = listener.Close()
+	close(h.stopped)
+	farewell, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewellTime)
+	defer cancel()
+	if server.Shutdown(farewell) != nil {
+		_ = server.Close()
+	}
+	return err
+}
+
+func (h *host) interruptAll() {
+	h.mu.Lock()
+	h.stopping = true
+	h.mu.Unlock()
+	var ending sync.WaitGroup
+	for _, t := range h.all() {
+		ending.Go(func() {
+			warn("end a terminal", t.id, t.end(context.Background(), pb.ExitCause_EXIT_CAUSE_INTERRUPTED))
+		})
+	}
+	ending.Wait()
+}
+
+func (h *host) all() []*terminal {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Values(h.terminals))
+}
+
+// find returns nil for a terminal that is only on disk, or unknown.
+func (h *host) find(id string) *terminal {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.terminals[id]
+}
+
+func (h *host) remove(id string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.terminals, id)
+}
+
+func refuse(code connect.Code, format string, args ...any) error {
+	return connect.NewError(code, fmt.Errorf(format, args...))
+}
+
+// warn logs a failure that must not stop a terminal, such as a full disk.
+func warn(step, id string, err error) {
+	if err != nil {
+		slog.Warn("cannot "+step, "terminal", id, "error", err)
+	}
+}
+
+// wake signals a channel that has room for one signal.
+func wake(signal chan<- struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
+}
