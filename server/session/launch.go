@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"connectrpc.com/connect"
 	"github.com/google/renameio/v2"
 	"google.golang.org/protobuf/types/known/durationpb"
 
@@ -65,7 +64,7 @@ func (m *Manager) launch(r *run, agents roster.Roster) error {
 	}
 	m.grant(r)
 	spawned, err := m.Host.Spawn(m.life, spawn)
-	if err != nil && !connect.IsWireError(err) {
+	if err != nil && !refusedByHost(err) {
 		return err // The next link to the host shows whether the program started.
 	}
 	if err != nil {

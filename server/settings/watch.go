@@ -4,9 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 )
+
+// settleTime lets a program that empties the file and then fills it finish.
+const settleTime = 100 * time.Millisecond
 
 // Watch calls changed after each edit of the file, until the context ends.
 func (f File) Watch(ctx context.Context, changed func()) error {
@@ -19,16 +23,17 @@ func (f File) Watch(ctx context.Context, changed func()) error {
 	if err := watcher.Add(filepath.Dir(string(f))); err != nil {
 		return fmt.Errorf("watch settings: %w", err)
 	}
-	changed()
-	for {
+	for settled := time.NewTimer(0); ; {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-watcher.Errors:
+		case <-settled.C:
 			changed()
+		case <-watcher.Errors:
+			settled.Reset(settleTime)
 		case event := <-watcher.Events:
 			if event.Name == string(f) {
-				changed()
+				settled.Reset(settleTime)
 			}
 		}
 	}

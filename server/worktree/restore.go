@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 
 	"github.com/kango/kango/server/fault"
@@ -34,17 +35,26 @@ func (s *Set) Restore(ctx context.Context, number int64, checkpoint Checkpoint) 
 }
 
 func restoreExactly(ctx context.Context, tree git.Repo, checkpoint Checkpoint) error {
-	if err := checkOut(ctx, tree, checkpoint.Ref); err != nil {
+	// The git state goes first, because it says which files a sparse checkout has.
+	state, err := restoreGitState(ctx, tree, checkpoint, ".")
+	if err != nil {
 		return err
 	}
-	if err := copyBack(tree.Machine, filepath.Join(checkpoint.Folder, changedFolder), tree.Dir); err != nil {
+	scratch := filepath.Join(state, "kango-index")
+	if err := errors.Join(checkOut(ctx, tree.WithEnv("GIT_INDEX_FILE="+scratch), checkpoint.Ref), tree.Machine.RemoveAll(scratch)); err != nil {
 		return err
 	}
-	if err := restoreOutsideGit(ctx, tree, checkpoint, "."); err != nil {
+	for _, folder := range []string{changedFolder, extraFolder} {
+		if err := copyBack(tree.Machine, filepath.Join(checkpoint.Folder, folder), tree.Dir); err != nil {
+			return err
+		}
+	}
+	// An entry from `git add -N` points at the empty file, which no commit may have kept.
+	if err := tree.Run(ctx, "hash-object", "-w", "--stdin"); err != nil {
 		return err
 	}
 	// The saved index describes the old files. Until it is refreshed, every status reads them all.
-	_, err := tree.Test(ctx, "update-index", "-q", "--unmerged", "--refresh")
+	_, err = tree.Test(ctx, "update-index", "-q", "--unmerged", "--refresh")
 	return err
 }
 
@@ -58,19 +68,19 @@ func restoreOnto(ctx context.Context, tree git.Repo, checkpoint Checkpoint) (con
 		}
 		conflicts = true
 	}
-	return conflicts, restoreOutsideGit(ctx, tree, checkpoint, "modules")
+	if _, err := restoreGitState(ctx, tree, checkpoint, "modules"); err != nil {
+		return false, err
+	}
+	return conflicts, copyBack(tree.Machine, filepath.Join(checkpoint.Folder, extraFolder), tree.Dir)
 }
 
-// restoreOutsideGit brings back the extra files, and one part of the worktree's git state.
-func restoreOutsideGit(ctx context.Context, tree git.Repo, checkpoint Checkpoint, part string) error {
+// restoreGitState brings back one part of the worktree's git state, and returns where that state is.
+func restoreGitState(ctx context.Context, tree git.Repo, checkpoint Checkpoint, part string) (string, error) {
 	state, err := tree.Output(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
-		return err
+		return "", err
 	}
-	if err := copyBack(tree.Machine, filepath.Join(checkpoint.Folder, extraFolder), tree.Dir); err != nil {
-		return err
-	}
-	return copyBack(tree.Machine, filepath.Join(checkpoint.Folder, gitFolder, part), filepath.Join(state, part))
+	return state, copyBack(tree.Machine, filepath.Join(checkpoint.Folder, gitFolder, part), filepath.Join(state, part))
 }
 
 func copyBack(m machine.Machine, from, to string) error {

@@ -1,0 +1,2 @@
+// Package e2e tests the built programs as their users do.
+package e2e

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kango/kango/internal/boards"
+	pb "github.com/kango/kango/proto/kango/v1"
+)
+
+func (a *app) taskList() *cobra.Command {
+	request := &pb.ListTasksRequest{IncludeDone: true}
+	cmd := a.printsData(&cobra.Command{
+		Use: "list", Short: "List the tasks in board order", Example: "  kango task list --column Executing", Args: takes(0, 0),
+		RunE: a.inProject(func(ctx context.Context, c call) error {
+			request.Project = c.project.GetId()
+			response, err := c.Tasks.ListTasks(ctx, request)
+			if err != nil {
+				return err
+			}
+			tasks, rows := []boards.Summary{}, [][]string{{"N", "COLUMN", "AGENT", "STATE", "TITLE"}}
+			for _, placed := range response.GetTasks() {
+				task := boards.Summarize(c.project, placed.GetTask())
+				tasks = append(tasks, task)
+				rows = append(rows, []string{strconv.FormatInt(task.Number, 10), task.Column, cmp.Or(task.Agent, "-"), shortState(task), task.Title})
+			}
+			if len(tasks) == 0 && !c.json {
+				c.remark("There are no tasks here. Add one with `kango task add TITLE`.")
+				return nil
+			}
+			return show(c.output, tasks, table(rows))
+		}),
+	})
+	cmd.Flags().StringVar(&request.Column, "column", "", "list only this column")
+	return cmd
+}
+
+func shortState(task boards.Summary) string {
+	switch {
+	case task.Progress != "":
+		return strings.ToLower(task.Progress)
+	case task.Error != "":
+		return "error"
+	case task.State == boards.StateName(pb.AgentState_AGENT_STATE_UNSPECIFIED):
+		return "-"
+	default:
+		return task.State
+	}
+}
+
+type taskDetails struct {
+	boards.Summary
+	Description  string      `json:"description"`
+	Conversation string      `json:"conversation,omitempty"`
+	Saved        []savedWork `json:"saved,omitempty"`
+}
+
+type savedWork struct {
+	Ref    string    `json:"ref"`
+	Folder string    `json:"folder"`
+	Reason string    `json:"reason"`
+	Time   time.Time `json:"time"`
+}
+
+func (a *app) taskShow() *cobra.Command {
+	return a.printsData(&cobra.Command{
+		Use: "show N", Short: "Show a task, with its error and saved work", Example: "  kango task show 4 --json", Args: takes(1, 1),
+		RunE: a.inProject(func(ctx context.Context, c call) error {
+			response, err := c.task(ctx)
+			if err != nil {
+				return err
+			}
+			task := taskDetails{
+				Summary: boards.Summarize(c.project, response.GetTask()), Description: response.GetDescription(),
+				Conversation: response.GetTask().GetSession().GetConversationId(),
+			}
+			for _, saved := range response.GetCheckpoints() {
+				task.Saved = append(task.Saved, savedWork{saved.GetRef(), saved.GetFolder(), saved.GetReason(), saved.GetCreatedAt().AsTime()})
+			}
+			return show(c.output, task, task.text())
+		}),
+	})
+}
+
+// task returns the task that the first argument names.
+func (c call) task(ctx context.Context) (*pb.GetTaskResponse, error) {
+	return c.Tasks.GetTask(ctx, &pb.GetTaskRequest{Project: c.project.GetId(), Task: c.args[0]})
+}
+
+func (t taskDetails) text() string {
+	text := fmt.Sprintf("#%d %s\n", t.Number, t.Title) + facts(
+		[2]string{"Column", t.Column}, [2]string{"Progress", t.Progress}, [2]string{"Agent", t.Agent},
+		[2]string{"State", t.State}, [2]string{"Detail", t.Detail}, [2]string{"Priority", boards.PriorityName(t.Priority)},
+		[2]string{"Labels", strings.Join(t.Labels, ", ")}, [2]string{"Branch", t.Branch}, [2]string{"Base", t.BaseBranch},
+		[2]string{"Worktree", t.Worktree},
+	)
+	if t.Error != "" {
+		text += "\nError: " + t.Error + "\n"
+	}
+	if t.Description != "" {
+		text += "\n" + strings.TrimRight(t.Description, "\n") + "\n"
+	}
+	if len(t.Saved) == 0 {
+		return text
+	}
+	var rows [][]string
+	for _, saved := range t.Saved {
+		rows = append(rows, []string{"  " + saved.Time.Local().Format("2006-01-02 15:04"), saved.Reason, saved.Ref})
+	}
+	return text + "\nSaved work (`git stash branch NAME REF` checks one out):\n" + table(rows)
+}
