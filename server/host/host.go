@@ -5,7 +5,6 @@ package host
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -18,6 +17,7 @@ import (
 	"connectrpc.com/connect"
 	"github.com/gofrs/flock"
 
+	"github.com/kango/kango/internal/daemon"
 	"github.com/kango/kango/internal/home"
 	"github.com/kango/kango/internal/socket"
 	pb "github.com/kango/kango/proto/kango/v1"
@@ -32,7 +32,7 @@ const (
 )
 
 // ErrLocked means that another host uses the data folder.
-var ErrLocked = errors.New("another Kango host is using this data folder")
+var ErrLocked = fmt.Errorf("a Kango host is %w in this data folder", daemon.ErrLocked)
 
 // host implements HostService and TerminalService.
 type host struct {
