@@ -58,10 +58,10 @@ func (CommonHooks) ReadHook(payload []byte) (Signal, error) {
 	return signal, nil
 }
 
-// awaitsSubagents leaves out background shells, such as a dev server, which may never end.
+// awaitsSubagents leaves out background shells and monitors, such as a dev server, which may never end.
 func (h hookPayload) awaitsSubagents() bool {
 	for _, task := range h.BackgroundTasks {
-		if task.Type != "shell" {
+		if task.Type == "subagent" || task.Type == "workflow" {
 			return true
 		}
 	}

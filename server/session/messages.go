@@ -101,7 +101,8 @@ func outcomeIsNear(r *run, message db.SessionMessagesSent) bool {
 	case db.MessageTyping:
 		return true
 	case db.MessageUnconfirmed:
-		return r.row.Reports && r.row.Phase == db.PhasePrompted
+		// A hooked agent can show that it works before its hook says on what.
+		return r.row.Reports && r.row.Phase == db.PhasePrompted || r.adapter.Info().Hooked && r.row.Phase == db.PhaseWorking
 	default:
 		return false
 	}

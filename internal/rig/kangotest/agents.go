@@ -31,6 +31,11 @@ func (k *Kango) InstallCodex(model *mockmodel.Server) []string {
 	rig.WriteFile(k.t, settings, fmt.Sprintf(`model_provider = "mock"
 check_for_update_on_startup = false
 
+# Codex would note these two in the file by itself.
+[tui]
+screen_reader_detection_done = true
+show_tooltips = false
+
 [analytics]
 enabled = false
 
