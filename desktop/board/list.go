@@ -1,0 +1,192 @@
+package board
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"github.com/kango/kango/internal/ui/card"
+	"github.com/kango/kango/internal/ui/kit"
+	"github.com/kango/kango/internal/ui/look"
+	"github.com/kango/kango/internal/ui/model"
+	pb "github.com/kango/kango/proto/kango/v1"
+)
+
+const (
+	cardGap = 8
+	// maxLayouts bounds a column's measured cards. It is several screens of them.
+	maxLayouts = 128
+)
+
+// list shows the cards of a column that are in view. It takes their input too, because a card's
+// widget may be gone before a drag that began on it ends.
+type list struct {
+	kit.Base
+	board *Board
+	tasks []*pb.Task
+
+	scroll  model.Scroll
+	bar     *kit.ScrollBar
+	hovered *pb.Task
+	// layouts is keyed by message, and a task that changes is a new message.
+	layouts map[*pb.Task]*card.Layout
+	shown   []shownCard
+}
+
+type shownCard struct {
+	task   *pb.Task
+	area   kit.Area
+	widget *card.Card
+}
+
+var _ interface {
+	fyne.Tappable
+	fyne.SecondaryTappable
+	fyne.Draggable
+	fyne.Scrollable
+	desktop.Hoverable
+} = (*list)(nil)
+
+func newList(board *Board) *list {
+	l := &list{board: board, layouts: map[*pb.Task]*card.Layout{}}
+	l.bar = kit.NewScrollBar(func(share float32) { l.scrollTo(l.rows().AtShare(share)) })
+	l.Extend(l)
+	return l
+}
+
+func (l *list) layout(task *pb.Task) *card.Layout {
+	width := l.Size().Width - columnGap
+	if layout := l.layouts[task]; layout != nil && layout.Width == width {
+		return layout
+	}
+	if len(l.layouts) >= maxLayouts {
+		clear(l.layouts)
+	}
+	l.layouts[task] = card.NewLayout(model.NewCard(task, l.board.agents), width)
+	return l.layouts[task]
+}
+
+func (l *list) rows() model.Rows {
+	return model.Rows{Count: len(l.tasks), View: l.Size().Height - cardGap, Height: func(index int) float32 {
+		return l.layout(l.tasks[index]).Height + cardGap
+	}}
+}
+
+func (l *list) scrollTo(at model.Scroll) {
+	l.scroll = at
+	l.Refresh()
+}
+
+func (l *list) scrollBy(distance float32) { l.scrollTo(l.rows().By(l.scroll, distance)) }
+
+// Draw implements kit.Drawer.
+func (l *list) Draw(pen *kit.Pen, area kit.Area) {
+	rows := l.rows()
+	l.scroll = rows.By(l.scroll, 0)
+	end, bottom := rows.Visible(l.scroll)
+	before := l.shown
+	l.shown = nil
+	y := cardGap - l.scroll.Offset
+	for _, task := range l.tasks[l.scroll.Index:end] {
+		layout := l.layout(task)
+		shown := shownCard{task, kit.Area{Y: y, W: layout.Width, H: layout.Height}, widgetFor(task, before)}
+		shown.widget.Set(layout, card.Mood{
+			Hovered: task == l.hovered, Selected: task.GetId() == l.board.selected, Vacated: l.board.drag.holds(task),
+		})
+		pen.Place(shown.area, shown.widget)
+		l.shown, y = append(l.shown, shown), y+layout.Height+cardGap
+	}
+	if l.scroll != (model.Scroll{}) || end < rows.Count || bottom > rows.View {
+		l.bar.Set(rows.Share(l.scroll), rows.View/(bottom+l.scroll.Offset)*float32(len(l.shown))/float32(rows.Count))
+		pen.Place(area.CutRight(columnGap).Inset(0, cardGap), l.bar)
+	}
+	if drag := l.board.drag; drag != nil && drag.over != nil && drag.over.list == l {
+		_, y := l.gapAt(drag.pointer.Subtract(l.Origin()).Y)
+		pen.Round(kit.Area{Y: y - 1, W: l.Size().Width - columnGap, H: 2}, look.Accent, 1)
+	}
+}
+
+// widgetFor keeps a card's widget while it stays in view, so that scrolling only moves it.
+func widgetFor(task *pb.Task, shown []shownCard) *card.Card {
+	for _, other := range shown {
+		if other.task.GetId() == task.GetId() {
+			return other.widget
+		}
+	}
+	return card.New()
+}
+
+// gapAt returns the index of the card that a drop at a height goes above, and the height of that gap.
+func (l *list) gapAt(y float32) (index int, gapY float32) {
+	index, gapY = l.scroll.Index, cardGap/2-l.scroll.Offset
+	for _, shown := range l.shown {
+		if y < shown.area.Y+shown.area.H/2 {
+			break
+		}
+		index, gapY = index+1, shown.area.Y+shown.area.H+cardGap/2
+	}
+	return index, min(max(gapY, 1), l.Size().Height-1)
+}
+
+// cardAt returns the zero value between cards.
+func (l *list) cardAt(at fyne.Position) shownCard {
+	for _, shown := range l.shown {
+		if shown.area.Contains(at) {
+			return shown
+		}
+	}
+	return shownCard{}
+}
+
+// Tapped implements fyne.Tappable.
+func (l *list) Tapped(event *fyne.PointEvent) {
+	if task := l.cardAt(event.Position).task; task != nil {
+		l.board.OnSelected(task)
+	}
+}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (l *list) TappedSecondary(event *fyne.PointEvent) {
+	if task := l.cardAt(event.Position).task; task != nil {
+		l.board.OnMenu(task, event.AbsolutePosition)
+	}
+}
+
+// Dragged implements fyne.Draggable.
+func (l *list) Dragged(event *fyne.DragEvent) {
+	if l.board.drag == nil {
+		start := event.Position.Subtract(event.Dragged)
+		l.board.drag = &drag{}
+		if held := l.cardAt(start); held.task != nil {
+			l.board.lift(held.task, l.layout(held.task), start.Subtract(held.area.Position()))
+		}
+	}
+	l.board.dragTo(event.AbsolutePosition)
+}
+
+// DragEnd implements fyne.Draggable.
+func (l *list) DragEnd() { l.board.drop() }
+
+// Scrolled implements fyne.Scrollable.
+func (l *list) Scrolled(event *fyne.ScrollEvent) {
+	l.scrollBy(-event.Scrolled.DY * wheelSpeed)
+	l.board.strip.pan.By(-event.Scrolled.DX * wheelSpeed)
+}
+
+// MouseIn implements desktop.Hoverable.
+func (l *list) MouseIn(event *desktop.MouseEvent) { l.MouseMoved(event) }
+
+// MouseMoved implements desktop.Hoverable.
+func (l *list) MouseMoved(event *desktop.MouseEvent) { l.hover(l.cardAt(event.Position).task) }
+
+// MouseOut implements desktop.Hoverable.
+func (l *list) MouseOut() { l.hover(nil) }
+
+func (l *list) hover(task *pb.Task) {
+	if l.board.drag != nil {
+		task = nil
+	}
+	if task != l.hovered {
+		l.hovered = task
+		l.Refresh()
+	}
+}

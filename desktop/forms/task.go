@@ -1,0 +1,97 @@
+// Package forms has the desktop's dialogs.
+package forms
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/kango/kango/internal/boards"
+	"github.com/kango/kango/internal/ui/kit"
+	"github.com/kango/kango/internal/ui/look"
+	"github.com/kango/kango/internal/ui/model"
+	pb "github.com/kango/kango/proto/kango/v1"
+)
+
+const (
+	labelHeight       = 22
+	fieldGap          = 12
+	descriptionHeight = 140
+)
+
+// labelled cuts a label and its input off the top of an area.
+func labelled(pen *kit.Pen, area *kit.Area, label string, height float32) kit.Area {
+	row := area.CutTop(labelHeight)
+	row.CutBottom(4)
+	pen.Text(&row, label, look.Small, look.MutedText)
+	input := area.CutTop(height)
+	area.CutTop(fieldGap)
+	return input
+}
+
+type taskForm struct {
+	title, description *kit.Field
+	column, agent      *kit.Choice
+}
+
+// NewTask asks for a task. A nil column means the first.
+func NewTask(canvas fyne.Canvas, project *pb.Project, column *pb.Column, agents model.Agents, create func(model.Draft, model.Done)) {
+	form := &taskForm{
+		title:       kit.NewField("What should be done?"),
+		description: kit.NewTextArea("What the agent needs to know. It gets the title and this as its prompt."),
+		column:      kit.NewChoice(columnOptions(project), column.GetId()),
+		agent:       kit.NewChoice(agentOptions(agents), ""),
+	}
+	dialog := kit.ShowDialog(canvas, "New task", form, "Create task", kit.Primary, func(done model.Done) {
+		create(model.Draft{Title: form.title.Text, Description: form.description.Text, ColumnID: form.column.Value(), Agent: form.agent.Value()}, done)
+	})
+	form.title.OnEnter, form.description.OnEnter = dialog.Submit, dialog.Submit
+	canvas.Focus(form.title)
+}
+
+func columnOptions(project *pb.Project) []kit.Option {
+	var options []kit.Option
+	for _, column := range project.GetColumns() {
+		if column.GetRole() != pb.ColumnRole_COLUMN_ROLE_DONE {
+			options = append(options, kit.Option{Value: column.GetId(), Label: column.GetName()})
+		}
+	}
+	return options
+}
+
+func agentOptions(agents model.Agents) []kit.Option {
+	options := []kit.Option{{Label: "Default"}}
+	if agents.Missing() {
+		options[0].Label += " (none installed)"
+	} else if agents.Default() != "" {
+		options[0].Label += " (" + agents.Title(agents.Default()) + ")"
+	}
+	for _, agent := range agents.Installed() {
+		options = append(options, kit.Option{Value: agent.GetName(), Label: agents.Title(agent.GetName())})
+	}
+	return options
+}
+
+// Height implements kit.Form.
+func (f *taskForm) Height(float32) float32 {
+	return 3*labelHeight + 2*fieldGap + 2*kit.InputHeight + descriptionHeight
+}
+
+// Draw implements kit.Form.
+func (f *taskForm) Draw(pen *kit.Pen, area kit.Area) {
+	pen.Place(labelled(pen, &area, "Title", kit.InputHeight), f.title)
+	pen.Place(labelled(pen, &area, "Description", descriptionHeight), f.description)
+	left := area.CutLeft((area.W - fieldGap) / 2)
+	area.CutLeft(fieldGap)
+	pen.Place(labelled(pen, &left, "Column", kit.InputHeight), f.column)
+	pen.Place(labelled(pen, &area, "Agent", kit.InputHeight), f.agent)
+}
+
+// DeleteTask asks before a task is deleted.
+func DeleteTask(canvas fyne.Canvas, task *pb.Task, remove func(model.Done)) {
+	text := fmt.Sprintf("“%s” leaves the board.", task.GetTitle())
+	if boards.Checkout(task).GetPath() != "" {
+		text += " Its agent is stopped, and its work is saved in the repository before the worktree is removed."
+	}
+	kit.ShowDialog(canvas, fmt.Sprintf("Delete task #%d?", task.GetNumber()), kit.Message(text), "Delete", kit.Destructive, remove)
+}

@@ -1,0 +1,163 @@
+package desktop
+
+import (
+	"fyne.io/fyne/v2"
+
+	"github.com/kango/kango/desktop/board"
+	"github.com/kango/kango/desktop/panel"
+	"github.com/kango/kango/internal/ui/kit"
+	"github.com/kango/kango/internal/ui/look"
+	"github.com/kango/kango/internal/ui/model"
+)
+
+const (
+	sidebarWidth = 180
+	headerHeight = 48
+	margin       = 16
+)
+
+// shell is the content of the window.
+type shell struct {
+	kit.Base
+	window    fyne.Window
+	workspace *model.Workspace
+	view      model.View
+
+	sidebar                                       *sidebar
+	board                                         *board.Board
+	panel                                         *panel.Panel
+	split                                         *split
+	toast                                         *toast
+	newTask, firstTask, firstProject, startServer *kit.Button
+}
+
+func newShell(window fyne.Window, options model.Options) *shell {
+	s := &shell{window: window, workspace: model.New(options)}
+	s.Extend(s)
+	s.build(options)
+	s.bindKeys()
+	window.SetPadded(false)
+	window.SetContent(s)
+	s.workspace.OnChange = s.show
+	s.workspace.Open()
+	return s
+}
+
+func (s *shell) close() {
+	s.panel.Close()
+	s.workspace.Close()
+}
+
+func (s *shell) show(view model.View) {
+	if name := view.Board.Project.GetName(); name != s.view.Board.Project.GetName() {
+		s.window.SetTitle(name + " - Kango")
+	}
+	s.view = view
+	var selected string
+	if view.Panel != nil {
+		selected = view.Panel.Task.GetId()
+	} else {
+		s.panel.Maximised = false
+	}
+	s.panel.Set(view.Panel, view.Agents)
+	s.toast.set(view.Notice)
+	s.sidebar.set(view.Projects)
+	// The board goes last, so that it scrolls to the selected card in the room that the panel has left it.
+	s.Refresh()
+	s.board.Set(view.Board, view.Agents, selected)
+}
+
+// MinSize implements fyne.Widget.
+func (s *shell) MinSize() fyne.Size { return fyne.NewSize(800, 520) }
+
+// Draw implements kit.Drawer.
+func (s *shell) Draw(pen *kit.Pen, area kit.Area) {
+	if !s.view.Link.Loaded {
+		s.drawConnecting(pen, area)
+		return
+	}
+	pen.Place(area.CutLeft(sidebarWidth), s.sidebar)
+	project := s.view.Board.Project
+	if project != nil && !s.panel.Maximised {
+		s.drawHeader(pen, area.CutTop(headerHeight))
+	}
+	s.drawBanner(pen, &area)
+	switch {
+	case project == nil:
+		kit.Empty{
+			Icon: look.IconProject, Title: "Welcome to Kango", Action: s.firstProject,
+			Advice: "Add a git repository to give it a board. Move a card, and an agent works on it in a worktree of its own.",
+		}.Draw(pen, area)
+	case s.view.Panel == nil:
+		s.drawBoard(pen, area)
+	case s.panel.Maximised:
+		pen.Place(area, s.panel)
+	default:
+		above, below, handle := s.split.divide(area)
+		pen.Place(below, s.panel)
+		s.drawBoard(pen, above) // After the panel, so that a lifted card passes over it.
+		pen.Place(handle, s.split)
+	}
+	if s.view.Notice.Text != "" {
+		pen.Place(s.toast.within(area), s.toast)
+	}
+}
+
+func (s *shell) drawConnecting(pen *kit.Pen, area kit.Area) {
+	link := s.view.Link
+	if link.Trouble == "" {
+		pen.TextCenter(area, "Starting Kango…", look.Body, look.MutedText)
+		return
+	}
+	empty := kit.Empty{Icon: look.IconOffline, Title: "Kango cannot reach its server", Advice: link.Trouble}
+	if link.CanStart {
+		empty.Action = s.startServer
+	}
+	empty.Draw(pen, area)
+}
+
+func (s *shell) drawBoard(pen *kit.Pen, area kit.Area) {
+	pen.Place(area, s.board)
+	if s.view.Board.Empty() {
+		kit.Empty{
+			Icon: look.IconBoard, Title: "No tasks yet", Action: s.firstTask,
+			Advice: "Write a task, then drag its card to the right to put an agent on it.",
+		}.Draw(pen, area)
+	}
+}
+
+func (s *shell) drawHeader(pen *kit.Pen, area kit.Area) {
+	pen.Fill(area.CutBottom(1), look.Line)
+	row := area.Inset(margin, 0)
+	pen.PlaceRight(&row, s.newTask)
+	row.CutRight(4)
+	pen.TextRight(&row, s.view.Capacity, look.Body, look.MutedText)
+	row.CutRight(margin)
+	project := s.view.Board.Project
+	name := kit.Shorten(project.GetName(), look.Title, row.W*0.6)
+	pen.Text(&row, name, look.Title, look.Text)
+	row.CutLeft(kit.Gap)
+	pen.Chip(&row, project.GetBaseBranch(), look.SmallCode, look.Control, look.SoftText)
+}
+
+// drawBanner cuts a strip off the top if something stands in the way of all work.
+func (s *shell) drawBanner(pen *kit.Pen, area *kit.Area) {
+	const height = 44
+	icon, text := look.IconOffline, s.view.Link.Trouble
+	if text == "" {
+		icon, text = look.IconAlert, s.view.Obstacle()
+	}
+	if text == "" {
+		return
+	}
+	strip := area.CutTop(height)
+	pen.Fill(strip, look.Warning.Fade(0.12))
+	pen.Fill(strip.CutBottom(1), look.Warning.Fade(0.5))
+	row := strip.Inset(margin, 0)
+	if s.view.Link.CanStart {
+		pen.PlaceRight(&row, s.startServer)
+	}
+	pen.Icon(row.CutLeft(kit.IconSize), icon, kit.IconSize, look.Warning)
+	row.CutLeft(10)
+	pen.Text(&row, text, look.Body, look.Text)
+}

@@ -1,0 +1,41 @@
+package model
+
+import (
+	"context"
+	"time"
+)
+
+const noticeLifetime = 10 * time.Second
+
+// Dismiss removes the notice.
+func (w *Workspace) Dismiss() {
+	w.view.Notice = Notice{}
+	w.update()
+}
+
+func (w *Workspace) notify(tone Tone, text string) {
+	notice := Notice{Text: text, Tone: tone}
+	w.view.Notice = notice
+	w.after(noticeLifetime, func() {
+		if w.view.Notice == notice {
+			w.view.Notice = Notice{}
+		}
+	})
+}
+
+// after runs a function and an update on the UI thread, later.
+func (w *Workspace) after(delay time.Duration, run func()) {
+	call(w, func(ctx context.Context) (struct{}, error) {
+		select {
+		case <-ctx.Done():
+		case <-time.After(delay):
+		}
+		return struct{}{}, nil
+	}, func(struct{}, error) { run() })
+}
+
+// Complain shows a notice of something that failed in the app itself.
+func (w *Workspace) Complain(what string, err error) {
+	w.notify(Failure, what+": "+reason(err))
+	w.update()
+}
