@@ -8,27 +8,17 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"net/http"
 	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"connectrpc.com/connect"
 	"github.com/gofrs/flock"
 
 	"github.com/kango/kango/internal/daemon"
 	"github.com/kango/kango/internal/home"
-	"github.com/kango/kango/internal/socket"
 	pb "github.com/kango/kango/proto/kango/v1"
-	rpc "github.com/kango/kango/proto/kango/v1/kangov1connect"
 	"github.com/kango/kango/server/host/journal"
-)
-
-const (
-	maxRequestBytes = 16 << 20
-	// farewellTime is how long the last answers and screens get to leave.
-	farewellTime = 500 * time.Millisecond
 )
 
 // ErrLocked means that another host uses the data folder.
@@ -69,35 +59,6 @@ func Run(ctx context.Context, dir home.Dir) error {
 	defer h.journal.Close()
 	h.buryOrphans()
 	return h.serve(ctx, dir.HostSocket())
-}
-
-func (h *host) serve(ctx context.Context, path string) error {
-	listener, err := socket.Listen(context.WithoutCancel(ctx), path)
-	if err != nil {
-		return fmt.Errorf("listen: %w", err)
-	}
-	mux, limit := http.NewServeMux(), connect.WithReadMaxBytes(maxRequestBytes)
-	mux.Handle(rpc.NewHostServiceHandler(h, limit))
-	mux.Handle(rpc.NewTerminalServiceHandler(h, limit))
-	server := socket.NewServer(mux)
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	failed := make(chan error, 1)
-	serving.Go(func() { failed <- server.Serve(listener) })
-	select {
-	case <-ctx.Done():
-	case err = <-failed:
-	}
-
-	h.interruptAll() // Hooks are still served, since programs call them as they end.
-	_ = listener.Close()
-	close(h.stopped)
-	farewell, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewellTime)
-	defer cancel()
-	if server.Shutdown(farewell) != nil {
-		_ = server.Close()
-	}
-	return err
 }
 
 func (h *host) interruptAll() {
