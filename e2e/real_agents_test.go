@@ -114,7 +114,7 @@ func TestRealAgentIsBlockedByAPermissionPrompt(t *testing.T) {
 		task := k.Await(n, "blocked")
 		rig.Equal(t, "delivery", k.Run("task", "send", n, "[[say Read it later.]]"), "queued")
 		rig.Contains(t, k.AwaitScreen(n, "1. Yes"), "writeFileSync")
-		rig.Contains(t, k.Summary(n).Detail, "Wants to use Bash: node -e")
+		rig.Eventually(t, "the card to say why", func() bool { return strings.HasPrefix(k.Summary(n).Detail, "Wants to use Bash: node -e") })
 		rig.Equal(t, "the command ran unasked", rig.Exists(task.Worktree, "ran"), false)
 
 		// The CLIs ignore keys for a moment after a prompt appears.
