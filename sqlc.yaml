@@ -18,10 +18,10 @@ sql:
         omit_sqlc_version: true
         query_parameter_limit: 3
         overrides:
-          - { column: swimlanes.role, go_type: { type: Role } }
           - { column: sessions.status, go_type: { type: SessionStatus } }
           - { column: sessions.phase, go_type: { type: Phase } }
           - { column: task_effects.kind, go_type: { type: EffectKind } }
           - { column: task_effects.status, go_type: { type: EffectStatus } }
           - { column: session_messages_sent.status, go_type: { type: MessageStatus } }
           - { column: tasks.labels, go_type: { type: Strings } }
+          - { column: backlog_tasks.labels, go_type: { type: Strings } }

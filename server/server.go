@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,14 +18,16 @@ import (
 	"github.com/kango/kango/internal/client"
 	"github.com/kango/kango/internal/daemon"
 	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/logbook"
 	"github.com/kango/kango/internal/socket"
-	"github.com/kango/kango/mcp"
 	"github.com/kango/kango/server/api"
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/feed"
+	"github.com/kango/kango/server/filewatch"
 	"github.com/kango/kango/server/machine"
 	"github.com/kango/kango/server/move"
+	"github.com/kango/kango/server/network"
 	"github.com/kango/kango/server/session"
 	"github.com/kango/kango/server/settings"
 	"github.com/kango/kango/server/store"
@@ -35,7 +38,7 @@ const answerGrace = 200 * time.Millisecond
 
 // Run serves a data folder until the context ends or a client stops it. With no address,
 // it listens where it did last time.
-func Run(ctx context.Context, dir home.Dir, address string) (err error) {
+func Run(ctx context.Context, dir home.Dir, address string) error {
 	if err := os.MkdirAll(string(dir), 0o700); err != nil {
 		return fmt.Errorf("make the data folder: %w", err)
 	}
@@ -47,62 +50,86 @@ func Run(ctx context.Context, dir home.Dir, address string) (err error) {
 		return fmt.Errorf("%w: a Kango server is using %s; use that one, end it with `kango stop`, or set %s to another folder",
 			daemon.ErrLocked, dir, home.EnvHome)
 	}
+	config := settings.NewStore(dir)
+	logbook.Open(dir, "server", func() bool { return config.Current().Developer.PersistConsoleLogs })
+	cleanEnd, err := logbook.WatchForCrash(dir, "server")
+	if err != nil {
+		return fmt.Errorf("open the logs: %w", err)
+	}
+	defer cleanEnd()
+	return runBoards(ctx, dir, config, address)
+}
+
+// runBoards opens what the data folder holds, and the port.
+func runBoards(ctx context.Context, dir home.Dir, config *settings.Store, address string) (err error) {
 	database, err := store.OpenGlobal(ctx, dir.Join("kango.db"))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, database.Close()) }()
-
-	network, err := listen(ctx, database, address)
+	port, err := network.Open(ctx, dir, database, config, address)
 	if err != nil {
 		return err
 	}
-	defer network.Close()
+	defer port.Close()
+	config.OnChange(port.Apply)
 
-	projects := &board.Registry{Home: dir, DB: database, Feed: feed.New(), Tokens: new(auth.Tokens), Machine: machine.Local{}}
-	defer func() { err = errors.Join(err, projects.Close()) }()
-	if err := projects.Load(ctx); err != nil {
+	watcher, err := filewatch.New()
+	if err != nil {
 		return err
 	}
-	return runAgents(ctx, dir, projects, network)
+	defer watcher.Close()
+	projects := &board.Registry{
+		Home: dir, DB: database, Feed: feed.New(), Tokens: new(auth.Tokens), Settings: config, Watcher: watcher, Machine: machine.Local{},
+	}
+	defer func() { err = errors.Join(err, projects.Close()) }()
+	named := auth.Named{DB: database, Tokens: projects.Tokens}
+	if err := cmp.Or(watcher.Add(dir.Config(), config.Changed), projects.Load(ctx), named.Load(ctx)); err != nil {
+		return err
+	}
+	return runAgents(ctx, &api.API{Projects: projects, Named: named, Port: port})
 }
 
-func runAgents(ctx context.Context, dir home.Dir, projects *board.Registry, network net.Listener) error {
+// runAgents links up with the host and takes up unfinished moves.
+func runAgents(ctx context.Context, a *api.API) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	url := "http://" + network.Addr().String()
+	dir := a.Projects.Home
 	host := client.NewHost(dir)
-	sessions, err := session.Open(ctx, session.Config{
-		Home: dir, Projects: projects, Settings: settings.File(dir.Config()), MCPURL: url + api.MCPPath,
+	a.Terminals = host.Terminals
+	a.Sessions, err = session.Open(ctx, session.Config{
+		Home: dir, Projects: a.Projects, MCPURL: a.Port.URL() + api.MCPPath,
 		HostProcess: daemon.Host(dir, program), Host: host.Control, Terminals: host.Terminals,
 	})
 	if err != nil {
 		return err
 	}
-	defer sessions.Close()
-	moves, err := move.Open(ctx, projects, sessions)
-	if err != nil {
+	defer a.Sessions.Close()
+	if a.Moves, err = move.Open(ctx, a.Projects, a.Sessions); err != nil {
 		return err
 	}
-	defer moves.Close()
+	defer a.Moves.Close()
+	return errors.Join(answer(ctx, a), a.Sessions.Drain(context.WithoutCancel(ctx), false))
+}
 
-	local, err := socket.Listen(ctx, dir.ServerSocket())
+// answer serves requests until the context ends or one of them stops the server.
+func answer(ctx context.Context, a *api.API) error {
+	local, err := socket.Listen(ctx, a.Projects.Home.ServerSocket())
 	if err != nil {
 		return fmt.Errorf("listen: %w", err)
 	}
-	serving, stop := context.WithCancel(ctx)
-	defer stop()
-	handlers := &api.API{Projects: projects, Moves: moves, Sessions: sessions, Terminals: host.Terminals, URL: url, Stop: stop}
-	door := api.Door{Tokens: projects.Tokens, API: handlers.Handler()}
-	door.MCP = mcp.NewHandler(client.New(socket.NewClient(dir.ServerSocket()), socket.URL, ""))
+	ctx, a.Stop = context.WithCancel(ctx)
+	defer a.Stop()
+	door := &api.Door{Tokens: a.Projects.Tokens, Port: a.Port, API: a.Handler()}
+	door.MCP = a.MCP(door)
 
-	slog.Info("serving", "url", url, "data", dir)
-	group, serving := errgroup.WithContext(serving)
-	group.Go(func() error { return serve(serving, local, door.Local()) })
-	group.Go(func() error { return serve(serving, network, door.Network()) })
-	return errors.Join(group.Wait(), sessions.Drain(context.WithoutCancel(ctx), false))
+	slog.Info("serving", "url", a.Port.URL(), "data", a.Projects.Home)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return serve(ctx, local, door.Local()) })
+	group.Go(func() error { return serve(ctx, a.Port, door.Network()) })
+	return group.Wait()
 }
 
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {

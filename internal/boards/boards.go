@@ -18,6 +18,7 @@ type State struct {
 	// columns holds each column's cards in order, by column id.
 	columns  map[string][]*pb.Task
 	capacity *pb.Capacity
+	groups   *pb.Groups
 }
 
 // Apply makes one change.
@@ -34,6 +35,14 @@ func (s *State) Apply(change *pb.Change) {
 		s.remove(kind.RemovedTaskId)
 	case *pb.Change_Capacity:
 		s.capacity = kind.Capacity
+	case *pb.Change_Groups:
+		s.groups = kind.Groups
+	case *pb.Change_RemovedProjectId:
+		for _, column := range s.projects[kind.RemovedProjectId].GetColumns() {
+			delete(s.columns, column.GetId())
+		}
+		maps.DeleteFunc(s.tasks, func(_ string, task *pb.Task) bool { return task.GetProjectId() == kind.RemovedProjectId })
+		delete(s.projects, kind.RemovedProjectId)
 	}
 }
 
@@ -42,6 +51,13 @@ func boardOrder(a, b *pb.Task) int {
 }
 
 func (s *State) put(task *pb.Task) {
+	// Most changes leave a card where it is, and then no other card has to move.
+	if old := s.tasks[task.GetId()]; old.GetColumnId() == task.GetColumnId() && old != nil && boardOrder(old, task) == 0 {
+		column := s.columns[task.GetColumnId()]
+		at, _ := slices.BinarySearchFunc(column, task, boardOrder)
+		column[at], s.tasks[task.GetId()] = task, task
+		return
+	}
 	s.remove(task.GetId())
 	column := s.columns[task.GetColumnId()]
 	at, _ := slices.BinarySearchFunc(column, task, boardOrder)
@@ -71,6 +87,9 @@ func (s *State) Snapshot() []*pb.Change {
 			changes = append(changes, &pb.Change{Kind: &pb.Change_Task{Task: task}})
 		}
 	}
+	if s.groups != nil {
+		changes = append(changes, &pb.Change{Kind: &pb.Change_Groups{Groups: s.groups}})
+	}
 	if s.capacity != nil {
 		changes = append(changes, &pb.Change{Kind: &pb.Change_Capacity{Capacity: s.capacity}})
 	}
@@ -95,3 +114,6 @@ func (s *State) Cards(columnID string) []*pb.Task { return s.columns[columnID] }
 
 // Capacity says how many agents run, and how many may.
 func (s *State) Capacity() *pb.Capacity { return s.capacity }
+
+// Groups returns the groups of projects in sidebar order.
+func (s *State) Groups() []*pb.Group { return s.groups.GetGroups() }

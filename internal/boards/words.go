@@ -32,8 +32,11 @@ func Live(state pb.AgentState) bool {
 }
 
 // Column returns a project's column, or nil.
-func Column(project *pb.Project, id string) *pb.Column {
-	for _, column := range project.GetColumns() {
+func Column(project *pb.Project, id string) *pb.Column { return ColumnAmong(project.GetColumns(), id) }
+
+// ColumnAmong returns the column with an id, or nil.
+func ColumnAmong(columns []*pb.Column, id string) *pb.Column {
+	for _, column := range columns {
 		if column.GetId() == id {
 			return column
 		}
@@ -47,4 +50,20 @@ func Checkout(task *pb.Task) *pb.Checkout {
 		return nil
 	}
 	return task.GetCheckouts()[0]
+}
+
+// RoleName gives a role as the board file spells it. An ordinary column gives "".
+func RoleName(role pb.ColumnRole) string {
+	return map[pb.ColumnRole]string{pb.ColumnRole_COLUMN_ROLE_TODO: "todo", pb.ColumnRole_COLUMN_ROLE_DONE: "done"}[role]
+}
+
+// RoleNamed is the reverse of RoleName.
+func RoleNamed(name string) pb.ColumnRole {
+	return pb.ColumnRole(pb.ColumnRole_value["COLUMN_ROLE_"+strings.ToUpper(strings.TrimSpace(name))])
+}
+
+// IsTicket reports whether a query is a task's number or the start of one, such as #42.
+func IsTicket(query string) bool {
+	digits, ok := strings.CutPrefix(strings.TrimSpace(query), "#")
+	return ok && digits != "" && strings.Trim(digits, "0123456789") == ""
 }

@@ -76,7 +76,9 @@ func (a *app) root() *cobra.Command {
 		return fmt.Errorf("%w\nSee `%s --help`. Put -- before text that starts with a dash", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.openCommand(), a.serveCommand(), a.hostCommand(), a.statusCommand(), a.stopCommand(),
-		a.projectCommand(), a.taskCommand(), a.agentCommand(), a.attachCommand(), a.hookCommand(), a.mcpCommand())
+		a.projectCommand(), a.taskCommand(), a.agentCommand(), a.attachCommand(), a.hookCommand(), a.mcpCommand(),
+		a.columnCommand(), a.profileCommand(), a.backlogCommand(), a.labelCommand(), a.shortcutCommand(), a.groupCommand(),
+		a.configCommand(), a.tokenCommand())
 	return root
 }
 
@@ -138,17 +140,22 @@ func (a *app) withServer(run func(context.Context, call) error) runFunc {
 // inProject is withServer for a command that works on one project.
 func (a *app) inProject(run func(context.Context, call) error) runFunc {
 	return a.withServer(func(ctx context.Context, c call) (err error) {
-		selector := a.projectName
-		if selector == "" {
-			if selector, err = os.Getwd(); err != nil {
-				return fmt.Errorf("the working directory is gone; change to another, or use --project: %w", err)
-			}
-		}
-		response, err := c.Projects.GetProject(ctx, &pb.GetProjectRequest{Project: selector})
-		if err != nil {
+		if c.project, err = a.findProject(ctx, c.Client); err != nil {
 			return err
 		}
-		c.project = response.GetProject()
+		c.remarkOnWarnings(c.project)
 		return run(ctx, c)
 	})
+}
+
+// findProject returns the project that --project names, or else the one that holds the working directory.
+func (a *app) findProject(ctx context.Context, api *client.Client) (project *pb.Project, err error) {
+	selector := a.projectName
+	if selector == "" {
+		if selector, err = os.Getwd(); err != nil {
+			return nil, fmt.Errorf("the working directory is gone; change to another, or use --project: %w", err)
+		}
+	}
+	response, err := api.Projects.GetProject(ctx, &pb.GetProjectRequest{Project: selector})
+	return response.GetProject(), err
 }

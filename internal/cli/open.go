@@ -29,9 +29,7 @@ func (a *app) open(cmd *cobra.Command, args []string) error {
 		case len(args) > 0:
 			c.project, err = addProject(ctx, c, args[0], false)
 		case a.projectName != "":
-			var response *pb.GetProjectResponse
-			response, err = c.Projects.GetProject(ctx, &pb.GetProjectRequest{Project: a.projectName})
-			c.project = response.GetProject()
+			c.project, err = a.findProject(ctx, c.Client)
 		default:
 			// With no path asked for, a folder that is no repository still opens the app.
 			if c.project, err = addProject(ctx, c, ".", false); err != nil {

@@ -77,3 +77,25 @@ func facts(pairs ...[2]string) string {
 	}
 	return table(rows)
 }
+
+// done prints what a command did, unless it failed.
+func (o output) done(err error, format string, args ...any) error {
+	if err != nil {
+		return err
+	}
+	return o.print(fmt.Sprintf(format, args...))
+}
+
+// list prints things as a JSON array or as a table. An empty table gives way to advice.
+func list[M, T any](c call, messages []M, describe func(M) T, advice string, heading []string, row func(T) []string) error {
+	things, rows := []T{}, [][]string{heading}
+	for _, message := range messages {
+		thing := describe(message)
+		things, rows = append(things, thing), append(rows, row(thing))
+	}
+	if len(things) == 0 && !c.json {
+		c.remark(advice)
+		return nil
+	}
+	return show(c.output, things, table(rows))
+}

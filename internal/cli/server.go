@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,6 +37,9 @@ type status struct {
 	PID     int32  `json:"pid"`
 	HostPID int32  `json:"hostPid"`
 	Version string `json:"version"`
+	// RemoteURL holds the pin, if there is one, after a #.
+	RemoteURL   string `json:"remoteUrl,omitempty"`
+	Certificate string `json:"certificate,omitempty"`
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -49,10 +53,17 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			s := status{response.GetUrl(), response.GetPid(), response.GetHostPid(), response.GetVersion()}
+			s := status{response.GetUrl(), response.GetPid(), response.GetHostPid(), response.GetVersion(), "", ""}
+			if remote := response.GetRemote(); remote != nil {
+				s.RemoteURL, s.Certificate = strings.TrimSuffix(remote.GetUrl()+"#"+remote.GetPin(), "#"), remote.GetCertificateFile()
+			}
+			for _, problem := range response.GetProblems() {
+				a.output(cmd).remark("Warning: " + problem)
+			}
 			return show(a.output(cmd), s, facts(
 				[2]string{"Address", s.URL}, [2]string{"Server", "process " + strconv.Itoa(int(s.PID))},
 				[2]string{"Host", "process " + strconv.Itoa(int(s.HostPID))}, [2]string{"Version", s.Version}, [2]string{"Data", string(a.home)},
+				[2]string{"From other machines", s.RemoteURL}, [2]string{"Certificate", s.Certificate},
 			))
 		},
 	})

@@ -24,21 +24,36 @@ func (a *app) taskList() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tasks, rows := []boards.Summary{}, [][]string{{"N", "COLUMN", "AGENT", "STATE", "TITLE"}}
+			var cards []*pb.Task
 			for _, placed := range response.GetTasks() {
-				task := boards.Summarize(c.project, placed.GetTask())
-				tasks = append(tasks, task)
-				rows = append(rows, []string{strconv.FormatInt(task.Number, 10), task.Column, cmp.Or(task.Agent, "-"), shortState(task), task.Title})
+				cards = append(cards, placed.GetTask())
 			}
-			if len(tasks) == 0 && !c.json {
-				c.remark("There are no tasks here. Add one with `kango task add TITLE`.")
-				return nil
-			}
-			return show(c.output, tasks, table(rows))
+			return listTasks(c, cards, "There are no tasks here. Add one with `kango task add TITLE`.")
 		}),
 	})
 	cmd.Flags().StringVar(&request.Column, "column", "", "list only this column")
 	return cmd
+}
+
+func listTasks(c call, cards []*pb.Task, advice string) error {
+	return list(c, cards, func(card *pb.Task) boards.Summary { return boards.Summarize(c.project, card) }, advice,
+		[]string{"N", "COLUMN", "AGENT", "STATE", "TITLE"}, func(task boards.Summary) []string {
+			return []string{strconv.FormatInt(task.Number, 10), task.Column, cmp.Or(task.Agent, "-"), shortState(task), withLabels(task.Title, task.Labels)}
+		})
+}
+
+func (a *app) taskSearch() *cobra.Command {
+	return a.printsData(command("search WORD...", "List the tasks whose title, description or labels hold every word", "kango task search login form", 1, many,
+		a.inProject(func(ctx context.Context, c call) error {
+			response, err := c.Tasks.SearchTasks(ctx, &pb.SearchTasksRequest{Project: c.project.GetId(), Query: strings.Join(c.args, " "), SkipBacklog: true})
+			if err != nil {
+				return err
+			}
+			if response.GetMore() {
+				c.remark("These are the newest matches. Add a word to see the others.")
+			}
+			return listTasks(c, response.GetTasks(), "No task matches. `kango backlog list WORD` searches the backlog.")
+		})))
 }
 
 func shortState(task boards.Summary) string {
@@ -56,9 +71,10 @@ func shortState(task boards.Summary) string {
 
 type taskDetails struct {
 	boards.Summary
-	Description  string      `json:"description"`
-	Conversation string      `json:"conversation,omitempty"`
-	Saved        []savedWork `json:"saved,omitempty"`
+	Description  string        `json:"description"`
+	Conversation string        `json:"conversation,omitempty"`
+	Attachments  []boards.File `json:"attachments,omitempty"`
+	Saved        []savedWork   `json:"saved,omitempty"`
 }
 
 type savedWork struct {
@@ -78,7 +94,7 @@ func (a *app) taskShow() *cobra.Command {
 			}
 			task := taskDetails{
 				Summary: boards.Summarize(c.project, response.GetTask()), Description: response.GetDescription(),
-				Conversation: response.GetTask().GetSession().GetConversationId(),
+				Conversation: response.GetTask().GetSession().GetConversationId(), Attachments: boards.FilesOf(response.GetAttachments()),
 			}
 			for _, saved := range response.GetCheckpoints() {
 				task.Saved = append(task.Saved, savedWork{saved.GetRef(), saved.GetFolder(), saved.GetReason(), saved.GetCreatedAt().AsTime()})
@@ -98,8 +114,15 @@ func (t taskDetails) text() string {
 		[2]string{"Column", t.Column}, [2]string{"Progress", t.Progress}, [2]string{"Agent", t.Agent},
 		[2]string{"State", t.State}, [2]string{"Detail", t.Detail}, [2]string{"Priority", boards.PriorityName(t.Priority)},
 		[2]string{"Labels", strings.Join(t.Labels, ", ")}, [2]string{"Branch", t.Branch}, [2]string{"Base", t.BaseBranch},
-		[2]string{"Worktree", t.Worktree},
+		[2]string{"Worktree", t.Worktree}, [2]string{"Model", t.Model}, [2]string{"Effort", t.Effort},
+		[2]string{"Permission", t.PermissionMode}, [2]string{"Pull request", t.PRURL},
 	)
+	if t.AwaitsApproval {
+		text += "The bypass has no effect until it is approved with `kango project trust`.\n"
+	}
+	for _, file := range t.Attachments {
+		text += fmt.Sprintf("Attachment %s: %s\n", file.ID, file.Path)
+	}
 	if t.Error != "" {
 		text += "\nError: " + t.Error + "\n"
 	}

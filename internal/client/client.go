@@ -2,7 +2,6 @@
 package client
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"os"
@@ -19,24 +18,34 @@ var plain = connect.WithAcceptCompression("gzip", nil, nil)
 
 // Client has one field for each service. Tests may replace any of them.
 type Client struct {
-	Server    rpc.ServerServiceClient
-	Projects  rpc.ProjectServiceClient
-	Tasks     rpc.TaskServiceClient
-	Agents    rpc.AgentServiceClient
-	Board     rpc.BoardServiceClient
-	Terminals rpc.TerminalServiceClient
+	Server      rpc.ServerServiceClient
+	Projects    rpc.ProjectServiceClient
+	Tasks       rpc.TaskServiceClient
+	Agents      rpc.AgentServiceClient
+	Board       rpc.BoardServiceClient
+	Terminals   rpc.TerminalServiceClient
+	Columns     rpc.ColumnServiceClient
+	Backlog     rpc.BacklogServiceClient
+	Settings    rpc.SettingsServiceClient
+	Tokens      rpc.TokenServiceClient
+	Diagnostics rpc.DiagnosticsServiceClient
 }
 
 // New returns a client of the server at url. An empty token sends none.
 func New(transport connect.HTTPClient, url, token string) *Client {
 	transport = bearer{next: transport, token: token}
 	return &Client{
-		Server:    rpc.NewServerServiceClient(transport, url, plain),
-		Projects:  rpc.NewProjectServiceClient(transport, url, plain),
-		Tasks:     rpc.NewTaskServiceClient(transport, url, plain),
-		Agents:    rpc.NewAgentServiceClient(transport, url, plain),
-		Board:     rpc.NewBoardServiceClient(transport, url, plain),
-		Terminals: rpc.NewTerminalServiceClient(transport, url, plain),
+		Server:      rpc.NewServerServiceClient(transport, url, plain),
+		Projects:    rpc.NewProjectServiceClient(transport, url, plain),
+		Tasks:       rpc.NewTaskServiceClient(transport, url, plain),
+		Agents:      rpc.NewAgentServiceClient(transport, url, plain),
+		Board:       rpc.NewBoardServiceClient(transport, url, plain),
+		Columns:     rpc.NewColumnServiceClient(transport, url, plain),
+		Backlog:     rpc.NewBacklogServiceClient(transport, url, plain),
+		Settings:    rpc.NewSettingsServiceClient(transport, url, plain),
+		Tokens:      rpc.NewTokenServiceClient(transport, url, plain),
+		Diagnostics: rpc.NewDiagnosticsServiceClient(transport, url, plain),
+		Terminals:   rpc.NewTerminalServiceClient(transport, url, plain),
 	}
 }
 
@@ -46,22 +55,12 @@ func Local(dir home.Dir) *Client {
 	return New(socket.NewClient(dir.ServerSocket()), socket.URL, os.Getenv(home.EnvToken))
 }
 
-type tokenKey struct{}
-
-// WithToken makes the calls that use the context act as the token's holder.
-func WithToken(ctx context.Context, token string) context.Context {
-	return context.WithValue(ctx, tokenKey{}, token)
-}
-
 type bearer struct {
 	next  connect.HTTPClient
 	token string
 }
 
 func (b bearer) Do(request *http.Request) (*http.Response, error) {
-	if token, ok := request.Context().Value(tokenKey{}).(string); ok {
-		b.token = token
-	}
 	if b.token != "" {
 		request.Header.Set("Authorization", "Bearer "+b.token)
 	}

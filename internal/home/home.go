@@ -12,10 +12,13 @@ import (
 
 // The environment variables that Kango reads, or gives to agents.
 const (
-	EnvHome       = "KANGO_HOME"
-	EnvToken      = "KANGO_MCP_TOKEN"
-	EnvMCPURL     = "KANGO_MCP_URL"
-	EnvTaskNumber = "KANGO_TASK_NUMBER"
+	EnvHome           = "KANGO_HOME"
+	EnvToken          = "KANGO_MCP_TOKEN"
+	EnvMCPURL         = "KANGO_MCP_URL"
+	EnvModel          = "KANGO_MODEL"
+	EnvEffort         = "KANGO_EFFORT"
+	EnvPermissionMode = "KANGO_PERMISSION_MODE"
+	EnvTaskNumber     = "KANGO_TASK_NUMBER"
 )
 
 // maxSocketPath is the longest Unix socket path that macOS takes. Linux takes four bytes more.

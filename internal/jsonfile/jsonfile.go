@@ -1,4 +1,4 @@
-// Package jsonfile reads JSON files that people edit.
+// Package jsonfile reads and edits JSON files that people edit.
 package jsonfile
 
 import (
@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"reflect"
 	"unicode/utf8"
 
@@ -15,19 +13,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Read fills into from a file. One that is missing or blank leaves it as it is.
-func Read[T any](path string, into *T) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return Parse(path, data, into)
-}
-
-// Parse fills into from a file's bytes. An error gives the file's name, the line and the column.
+// Parse fills into from a file's bytes, and leaves it as it is if they are blank.
+// An error gives the file's name, the line and the column.
 func Parse[T any](name string, data []byte, into *T) error {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {

@@ -38,10 +38,11 @@ func Listen(ctx context.Context, path string) (net.Listener, error) {
 	return listener, nil
 }
 
-// NewServer returns a server that speaks HTTP/1.1, and HTTP/2 without TLS.
+// NewServer returns a server that speaks HTTP/1.1 and HTTP/2, with or without TLS.
 func NewServer(handler http.Handler) *http.Server {
 	protocols := new(http.Protocols)
 	protocols.SetHTTP1(true)
+	protocols.SetHTTP2(true)
 	protocols.SetUnencryptedHTTP2(true)
 	return &http.Server{Handler: handler, Protocols: protocols, ReadHeaderTimeout: headerTimeout}
 }

@@ -13,6 +13,8 @@ type Adapter interface {
 	Info() Info
 	// Arguments returns what follows the program's name.
 	Arguments(Launch) ([]string, error)
+	// Choices lists the models and efforts that the program takes. It may call ask to run the program.
+	Choices(ask func(args ...string) ([]byte, error)) Choices
 	// ReadHook interprets the payload of `kango hook event`.
 	ReadHook(payload []byte) (Signal, error)
 }
@@ -33,7 +35,12 @@ type Info struct {
 	EnterAfter time.Duration
 	// AfterText is typed after each message.
 	AfterText string
+	// ModelPrefix starts the id of each model, which people leave out, as in "Opus 4.8".
+	ModelPrefix string
 }
+
+// Choices are valid values. Where a list is empty, the program itself is the judge.
+type Choices struct{ Models, Efforts []string }
 
 // Launch describes one start of a program.
 type Launch struct {
@@ -42,12 +49,17 @@ type Launch struct {
 	// Conversation is the program's own id of a conversation to resume.
 	Conversation string
 	Mode         Mode
+	// Model and Effort are empty for the program's own choice.
+	Model, Effort string
+	// Attachments is a folder that the program should read without asking.
+	Attachments string
 	// Repository is the main checkout, and GitDirs the folders outside the worktree that a commit writes.
 	Repository string
 	GitDirs    []string
 	// Trusted reports whether the program may load settings from this path of the repository without asking.
 	Trusted func(path string) bool
-	// MCPURL is the board's MCP address. The token is in the environment, where `ps` does not show it.
+	// MCPURL is the board's MCP address, or empty if MCP is off.
+	// The token is in the environment, where `ps` does not show it.
 	MCPURL string
 	// HookCommand is the shell command that passes a hook's payload to Kango.
 	HookCommand string

@@ -7,42 +7,40 @@ import (
 	"github.com/google/uuid"
 
 	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/agent/roster"
 	"github.com/kango/kango/server/board"
+	"github.com/kango/kango/server/check"
 	"github.com/kango/kango/server/move"
 )
 
 type agentService struct{ *API }
 
-func (s agentService) ListAgents(context.Context, *pb.ListAgentsRequest) (*pb.ListAgentsResponse, error) {
-	agents, err := s.Sessions.Roster()
-	if err != nil {
-		return nil, err
-	}
-	return agents.Describe(), nil
+func (s agentService) ListAgents(_ context.Context, _ *pb.ListAgentsRequest) (*pb.ListAgentsResponse, error) {
+	config, err := s.Projects.Settings.Global()
+	return roster.New(config.Agent, s.Projects.Machine).Describe(), err
 }
 
-func (s agentService) StartAgent(ctx context.Context, request *pb.StartAgentRequest) (*pb.StartAgentResponse, error) {
-	card, err := changeTask(ctx, s.API, request, s.Moves.Start)
-	return &pb.StartAgentResponse{Task: card}, err
+func (s agentService) StartAgent(ctx context.Context, r *pb.StartAgentRequest) (*pb.StartAgentResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.StartAgentResponse, error) {
+		id, err := s.Moves.Start(ctx, p, r)
+		return &pb.StartAgentResponse{Task: p.Card(id)}, err
+	})
 }
 
-func (s agentService) PauseAgent(ctx context.Context, request *pb.PauseAgentRequest) (*pb.PauseAgentResponse, error) {
-	card, err := changeTask(ctx, s.API, request, s.Moves.Pause)
-	return &pb.PauseAgentResponse{Task: card}, err
+func (s agentService) PauseAgent(ctx context.Context, r *pb.PauseAgentRequest) (*pb.PauseAgentResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.PauseAgentResponse, error) {
+		id, err := s.Moves.Pause(ctx, p, r)
+		return &pb.PauseAgentResponse{Task: p.Card(id)}, err
+	})
 }
 
-func (s agentService) SendMessage(ctx context.Context, request *pb.SendMessageRequest) (*pb.SendMessageResponse, error) {
-	project, card, err := s.findTask(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	if err := move.RequireAgentColumn(project, card.GetColumnId(), card.GetNumber()); err != nil {
-		return nil, err
-	}
-	text, err := board.CleanMessage(request.GetText())
-	if err != nil {
-		return nil, err
-	}
-	delivery, err := s.Sessions.Send(ctx, project, card.GetId(), text, cmp.Or(request.GetRequestId(), uuid.NewString()))
-	return &pb.SendMessageResponse{Delivery: delivery}, err
+func (s agentService) SendMessage(ctx context.Context, r *pb.SendMessageRequest) (*pb.SendMessageResponse, error) {
+	return onTask(ctx, s.API, r, func(p *board.Project, card *pb.Task) (*pb.SendMessageResponse, error) {
+		text, err := check.Message(r.GetText())
+		if err := cmp.Or(move.RequireAgentColumn(p, card), err); err != nil {
+			return nil, err
+		}
+		delivery, err := s.Sessions.Send(ctx, p, card.GetId(), text, cmp.Or(r.GetRequestId(), uuid.NewString()))
+		return &pb.SendMessageResponse{Delivery: delivery}, err
+	})
 }

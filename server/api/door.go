@@ -3,9 +3,8 @@ package api
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
-	"net/url"
+	"net/http/httptest"
 	"strings"
 
 	"connectrpc.com/connect"
@@ -13,9 +12,10 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/kango/kango/internal/client"
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/auth"
+	"github.com/kango/kango/server/fault"
+	"github.com/kango/kango/server/network"
 )
 
 // MCPPath is where the MCP server answers.
@@ -24,61 +24,70 @@ const MCPPath = "/mcp"
 // Door finds each request's principal and checks its right to the route. Nothing is served around it.
 type Door struct {
 	Tokens *auth.Tokens
+	Port   *network.Port
 	API    http.Handler
-	// MCP makes API calls with the caller's token, so each tool passes the door again.
+	// MCP calls the API through Do, so each tool passes the check again.
 	MCP http.Handler
 }
 
 // Local is the door of the owner-only socket, where a request with no token is the owner's.
-func (d Door) Local() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { d.admit(w, r, true) })
-}
-
-// Network is the door of the TCP port, which any web page can make a browser knock on.
-func (d Door) Network() http.Handler {
+func (d *Door) Local() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch origin := r.Header.Get("Origin"); {
-		case !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
-			refuse(w, r, connect.CodePermissionDenied, "this server does not answer to that Host; use the address from `kango status`")
-		case origin != "" && origin != "http://"+r.Host:
-			refuse(w, r, connect.CodePermissionDenied, "requests from web pages of another Origin are refused")
-		default:
-			d.admit(w, r, false)
+		if _, given := tokenOf(r); given {
+			d.identify(w, r, false)
+		} else {
+			d.authorize(w, r.WithContext(auth.With(r.Context(), auth.Principal{Kind: auth.Owner})))
 		}
 	})
 }
 
-// IsLoopback reports whether a host name can only mean this machine.
-func IsLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+// Network is the door of the TCP port, where every request needs a token.
+func (d *Door) Network() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if remote, err := d.Port.Admit(r); err != nil {
+			refuse(w, r, fault.Code(err), err)
+		} else {
+			d.identify(w, r, remote)
+		}
+	})
 }
 
-func (d Door) admit(w http.ResponseWriter, r *http.Request, local bool) {
-	ctx, cancel := context.WithCancel(r.Context())
-	defer cancel()
-	principal := auth.Principal{Kind: auth.Owner}
-	if token, given := tokenOf(r); given || !local {
-		grant, ok := d.Tokens.Lookup(token)
-		if !ok {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, r, connect.CodeUnauthenticated, "the token is missing or no longer valid; an agent's ends with its session, and `kango mcp config` prints the owner's")
-			return
-		}
-		defer context.AfterFunc(grant.Valid, cancel)()
-		principal, ctx = grant.Principal, client.WithToken(ctx, token)
+// Do serves a unary call inside the process, for the principal in the request's context.
+func (d *Door) Do(r *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	if r.Body == nil {
+		r.Body = http.NoBody
 	}
+	d.authorize(recorder, r)
+	return recorder.Result(), nil
+}
+
+func (d *Door) identify(w http.ResponseWriter, r *http.Request, remote bool) {
+	token, _ := tokenOf(r)
+	grant, ok := d.Tokens.Lookup(token)
+	if !ok {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		refuse(w, r, connect.CodeUnauthenticated, errors.New(
+			"the token is missing or no longer valid; an agent's ends with its session, and the owner makes others with `kango token create`"))
+		return
+	}
+	grant.Principal.Remote = remote
+	ctx, cancel := context.WithCancel(auth.With(r.Context(), grant.Principal))
+	defer cancel()
+	defer context.AfterFunc(grant.Valid, cancel)()
+	d.authorize(w, r.WithContext(ctx))
+}
+
+func (d *Door) authorize(w http.ResponseWriter, r *http.Request) {
 	next, needs := d.API, accessOf(r.URL.Path)
 	if r.URL.Path == MCPPath {
 		next, needs = d.MCP, pb.Access_ACCESS_READ
 	}
-	switch {
-	case needs == pb.Access_ACCESS_UNSPECIFIED:
-		refuse(w, r, connect.CodeNotFound, "this server has no such method")
-	case !principal.May(needs):
-		refuse(w, r, connect.CodePermissionDenied, "only the owner may do this, not an agent session; ask them to")
-	default:
-		next.ServeHTTP(w, r.WithContext(auth.With(ctx, principal)))
+	if err := auth.From(r.Context()).Lacks(needs); err != nil {
+		refuse(w, r, fault.Code(err), err)
+		return
 	}
+	next.ServeHTTP(w, r)
 }
 
 func tokenOf(r *http.Request) (token string, given bool) {
@@ -104,6 +113,6 @@ func accessOf(path string) pb.Access {
 	return access
 }
 
-func refuse(w http.ResponseWriter, r *http.Request, code connect.Code, reason string) {
-	_ = connect.NewErrorWriter().Write(w, r, connect.NewError(code, errors.New(reason)))
+func refuse(w http.ResponseWriter, r *http.Request, code connect.Code, reason error) {
+	_ = connect.NewErrorWriter().Write(w, r, connect.NewError(code, reason))
 }

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"os"
 
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/board"
@@ -9,92 +11,121 @@ import (
 
 type taskService struct{ *API }
 
-type projectRequest interface{ GetProject() string }
-
-type taskRequest interface {
-	projectRequest
-	GetTask() string
+func (s taskService) CreateTask(ctx context.Context, r *pb.CreateTaskRequest) (*pb.CreateTaskResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.CreateTaskResponse, error) {
+		return s.Moves.Create(ctx, p, r)
+	})
 }
 
-func (a *API) findTask(ctx context.Context, request taskRequest) (*board.Project, *pb.Task, error) {
-	project, err := a.Projects.Find(ctx, request.GetProject())
-	if err != nil {
-		return nil, nil, err
-	}
-	card, err := project.Task(ctx, request.GetTask())
-	return project, card, err
+func (s taskService) GetTask(ctx context.Context, r *pb.GetTaskRequest) (*pb.GetTaskResponse, error) {
+	return onTask(ctx, s.API, r, func(p *board.Project, card *pb.Task) (*pb.GetTaskResponse, error) {
+		row, err := p.Read.GetTask(ctx, card.GetId())
+		files, filesErr := p.Read.ListTaskAttachments(ctx, card.GetId())
+		checkpoints, checkpointsErr := p.Checkpoints(ctx, card.GetId())
+		return &pb.GetTaskResponse{
+			Task: card, Description: row.Description, AutoCommand: row.AutoCommand, Attachments: board.DescribeFiles(files...), Checkpoints: checkpoints,
+		}, cmp.Or(err, filesErr, checkpointsErr)
+	})
 }
 
-// changeTask runs a request that names a project and changes one task, and returns the task's card.
-func changeTask[R projectRequest](ctx context.Context, a *API, request R, change func(context.Context, *board.Project, R) (string, error)) (*pb.Task, error) {
-	project, err := a.Projects.Find(ctx, request.GetProject())
-	if err != nil {
-		return nil, err
-	}
-	id, err := change(ctx, project, request)
-	return project.Card(id), err
+func (s taskService) ListTasks(ctx context.Context, r *pb.ListTasksRequest) (*pb.ListTasksResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.ListTasksResponse, error) {
+		return p.List(r)
+	})
 }
 
-func (s taskService) CreateTask(ctx context.Context, request *pb.CreateTaskRequest) (*pb.CreateTaskResponse, error) {
-	card, err := changeTask(ctx, s.API, request, s.Moves.Create)
-	return &pb.CreateTaskResponse{Task: card}, err
+func (s taskService) FindTasks(ctx context.Context, r *pb.FindTasksRequest) (*pb.FindTasksResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.FindTasksResponse, error) {
+		return p.Find(ctx, r)
+	})
 }
 
-func (s taskService) MoveTask(ctx context.Context, request *pb.MoveTaskRequest) (*pb.MoveTaskResponse, error) {
-	card, err := changeTask(ctx, s.API, request, s.Moves.Move)
-	return &pb.MoveTaskResponse{Task: card}, err
+func (s taskService) SearchTasks(ctx context.Context, r *pb.SearchTasksRequest) (*pb.SearchTasksResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.SearchTasksResponse, error) {
+		return p.Search(ctx, r)
+	})
 }
 
-func (s taskService) DeleteTask(ctx context.Context, request *pb.DeleteTaskRequest) (*pb.DeleteTaskResponse, error) {
-	project, err := s.Projects.Find(ctx, request.GetProject())
-	if err != nil {
-		return nil, err
-	}
-	id, err := s.Moves.Delete(ctx, project, request)
-	if err != nil {
-		return nil, err
-	}
-	checkpoints, err := project.Checkpoints(ctx, id)
-	if len(checkpoints) == 0 {
-		return &pb.DeleteTaskResponse{}, err
-	}
-	return &pb.DeleteTaskResponse{Checkpoint: checkpoints[0]}, err
+func (s taskService) GetSummary(ctx context.Context, r *pb.GetSummaryRequest) (*pb.GetSummaryResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.GetSummaryResponse, error) {
+		return p.Summary(ctx)
+	})
 }
 
-func (s taskService) GetTask(ctx context.Context, request *pb.GetTaskRequest) (*pb.GetTaskResponse, error) {
-	project, card, err := s.findTask(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	row, err := project.Read.GetTask(ctx, card.GetId())
-	if err != nil {
-		return nil, err
-	}
-	checkpoints, err := project.Checkpoints(ctx, card.GetId())
-	return &pb.GetTaskResponse{Task: card, Description: row.Description, Checkpoints: checkpoints}, err
+func (s taskService) UpdateTask(ctx context.Context, r *pb.UpdateTaskRequest) (*pb.UpdateTaskResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.UpdateTaskResponse, error) {
+		return s.Moves.Update(ctx, p, r)
+	})
 }
 
-func (s taskService) ListTasks(ctx context.Context, request *pb.ListTasksRequest) (*pb.ListTasksResponse, error) {
-	project, err := s.Projects.Find(ctx, request.GetProject())
-	if err != nil {
-		return nil, err
-	}
-	return project.List(request)
+func (s taskService) MoveTask(ctx context.Context, r *pb.MoveTaskRequest) (*pb.MoveTaskResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.MoveTaskResponse, error) {
+		id, err := s.Moves.Move(ctx, p, r)
+		return &pb.MoveTaskResponse{Task: p.Card(id)}, err
+	})
 }
 
-func (s taskService) FindTasks(ctx context.Context, request *pb.FindTasksRequest) (*pb.FindTasksResponse, error) {
-	project, err := s.Projects.Find(ctx, request.GetProject())
-	if err != nil {
-		return nil, err
-	}
-	return project.Find(ctx, request)
+func (s taskService) ReorderTasks(ctx context.Context, r *pb.ReorderTasksRequest) (*pb.ReorderTasksResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.ReorderTasksResponse, error) {
+		return &pb.ReorderTasksResponse{}, p.Reorder(ctx, r.GetColumn(), r.GetTasks())
+	})
 }
 
-func (s taskService) WaitForTask(ctx context.Context, request *pb.WaitForTaskRequest) (*pb.WaitForTaskResponse, error) {
-	project, card, err := s.findTask(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	card, err = project.WaitFor(ctx, card.GetId(), request.GetState())
-	return &pb.WaitForTaskResponse{Task: card}, err
+func (s taskService) TransferTask(ctx context.Context, r *pb.TransferTaskRequest) (*pb.TransferTaskResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.TransferTaskResponse, error) {
+		return s.Moves.Transfer(ctx, p, r)
+	})
+}
+
+func (s taskService) DemoteTask(ctx context.Context, r *pb.DemoteTaskRequest) (*pb.DemoteTaskResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.DemoteTaskResponse, error) {
+		return s.Moves.Demote(ctx, p, r)
+	})
+}
+
+func (s taskService) DeleteTask(ctx context.Context, r *pb.DeleteTaskRequest) (*pb.DeleteTaskResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.DeleteTaskResponse, error) {
+		return s.Moves.Delete(ctx, p, r)
+	})
+}
+
+func (s taskService) ChangeTasks(ctx context.Context, r *pb.ChangeTasksRequest) (*pb.ChangeTasksResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.ChangeTasksResponse, error) {
+		return s.Moves.ChangeAll(ctx, p, r)
+	})
+}
+
+func (s taskService) WaitForTask(ctx context.Context, r *pb.WaitForTaskRequest) (*pb.WaitForTaskResponse, error) {
+	return onTask(ctx, s.API, r, func(p *board.Project, card *pb.Task) (*pb.WaitForTaskResponse, error) {
+		card, err := p.WaitFor(ctx, card.GetId(), r.GetState())
+		return &pb.WaitForTaskResponse{Task: card}, err
+	})
+}
+
+func (s taskService) GetAttachment(ctx context.Context, r *pb.GetAttachmentRequest) (*pb.GetAttachmentResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.GetAttachmentResponse, error) {
+		file, err := p.Attachment(ctx, r.GetAttachmentId())
+		if err != nil {
+			return nil, err
+		}
+		data, err := os.ReadFile(file.FilePath)
+		return &pb.GetAttachmentResponse{Attachment: board.DescribeFiles(file)[0], Data: data}, err
+	})
+}
+
+func (s taskService) RemoveAttachment(ctx context.Context, r *pb.RemoveAttachmentRequest) (*pb.RemoveAttachmentResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.RemoveAttachmentResponse, error) {
+		file, err := p.Attachment(ctx, r.GetAttachmentId())
+		if err != nil {
+			return nil, err
+		}
+		return &pb.RemoveAttachmentResponse{Attachment: board.DescribeFiles(file)[0]}, p.RemoveAttachment(ctx, file)
+	})
+}
+
+func (s taskService) UpdateLabel(ctx context.Context, r *pb.UpdateLabelRequest) (*pb.UpdateLabelResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.UpdateLabelResponse, error) {
+		count, err := p.UpdateLabel(ctx, r)
+		return &pb.UpdateLabelResponse{Items: count}, err
+	})
 }

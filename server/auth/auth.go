@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/fault"
 )
 
 // Kind is a class of caller. The zero Kind may do nothing.
@@ -18,28 +19,46 @@ type Kind int
 const (
 	Owner Kind = iota + 1
 	Session
+	NamedToken
 )
 
 // Principal is the caller of a request.
 type Principal struct {
 	Kind Kind
+	// Name is an agent session's id, or "token:" and a token's name. The owner has none.
+	Name string
 	// ProjectID is the project that requests mean when they name none.
+	// For a named token it is also the only one that they may name.
 	ProjectID string
-	// TaskID and SessionID are set for an agent session.
-	TaskID, SessionID string
+	ReadOnly  bool
+	// Remote says that the request came from another machine.
+	Remote bool
 }
 
-// May reports whether the principal has a right.
-func (p Principal) May(access pb.Access) bool {
-	switch access {
-	case pb.Access_ACCESS_READ, pb.Access_ACCESS_WRITE:
-		return p.Kind == Owner || p.Kind == Session
-	case pb.Access_ACCESS_OWNER:
-		return p.Kind == Owner
+// Lacks says why the principal may not use a right, or returns nil if it may.
+func (p Principal) Lacks(access pb.Access) error {
+	switch {
+	case p.Kind == 0 || access == pb.Access_ACCESS_UNSPECIFIED:
+		return fault.NotFound("this server has no such method")
+	case access == pb.Access_ACCESS_OWNER && p.Kind != Owner:
+		return fault.Denied("only the owner may do this, not an agent session or a named token; ask them to")
+	case access == pb.Access_ACCESS_WRITE && p.ReadOnly:
+		return fault.Denied("this token may only read; ask the owner for one that may write")
+	case access == pb.Access_ACCESS_READ_ALL && p.confined():
+		return fault.Denied("this spans all projects, and the token is limited to one")
 	default:
-		return false
+		return nil
 	}
 }
+
+func (p Principal) confined() bool { return p.Kind == NamedToken && p.ProjectID != "" }
+
+// Sees reports whether a project exists as far as the principal can tell.
+func (p Principal) Sees(projectID string) bool { return !p.confined() || p.ProjectID == projectID }
+
+// MayNameFiles reports whether the principal can read the server's files anyway.
+// A named token may come through a tunnel, so it never counts as local.
+func (p Principal) MayNameFiles() bool { return !p.Remote && p.Kind != NamedToken }
 
 type principalKey struct{}
 

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"google.golang.org/protobuf/types/known/timestamppb"
-
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/store"
 	db "github.com/kango/kango/server/store/project"
@@ -36,9 +34,14 @@ func (p *Project) changeOf(ctx context.Context, queries *db.Queries, task db.Tas
 	card := &pb.Task{
 		Id: task.ID, ProjectId: p.ID, Number: task.DisplayID, Title: task.Title, ColumnId: task.SwimlaneID,
 		Rank: task.Position, Agent: task.AgentOverride, Priority: int32(task.Priority), Labels: task.Labels,
-		Progress: task.Progress, Error: task.Error, CreatedAt: timestamppb.New(store.ParseTime(task.CreatedAt)),
+		Progress: task.Progress, Error: task.Error, CreatedAt: store.Timestamp(task.CreatedAt), ArchivedAt: store.Timestamp(task.ArchivedAt),
+		Model: task.ModelOverride, Effort: task.EffortOverride, PermissionMode: task.PermissionMode, AwaitsApproval: awaitsApproval(task),
+		RunMode: followColumns, ProfileId: task.ProfileID, PrNumber: int32(task.PrNumber), PrUrl: task.PrUrl, NoWorktree: !task.UseWorktree,
 	}
-	if task.BranchName != "" || task.BaseBranch != "" {
+	if task.Pinned {
+		card.RunMode = keepPins
+	}
+	if task.BranchName != "" || task.BaseBranch != "" || task.WorktreePath != "" {
 		card.Checkouts = []*pb.Checkout{{
 			Path: task.WorktreePath, Branch: task.BranchName, BaseBranch: cmp.Or(task.BaseBranch, task.ResolvedBaseBranch),
 		}}
@@ -56,6 +59,7 @@ func (p *Project) changeOf(ctx context.Context, queries *db.Queries, task db.Tas
 func describeSession(row db.Session) *pb.Session {
 	session := &pb.Session{
 		Id: row.ID, Agent: row.SessionType, State: stateOfStatus[row.Status], Detail: row.Detail, ConversationId: row.AgentSessionID,
+		Model: row.Model, Effort: row.Effort, PermissionMode: row.PermissionMode,
 	}
 	if row.Status == db.SessionRunning {
 		session.State, session.Pid = stateOfPhase[row.Phase], int32(row.Pid)
@@ -75,7 +79,7 @@ func (p *Project) Checkpoints(ctx context.Context, taskID string) ([]*pb.Checkpo
 	checkpoints := make([]*pb.Checkpoint, len(rows))
 	for i, row := range rows {
 		checkpoints[i] = &pb.Checkpoint{
-			Ref: row.Ref, Folder: row.Folder, Reason: row.Reason, CreatedAt: timestamppb.New(store.ParseTime(row.CreatedAt)),
+			Ref: row.Ref, Folder: row.Folder, Reason: row.Reason, CreatedAt: store.Timestamp(row.CreatedAt),
 		}
 	}
 	return checkpoints, err

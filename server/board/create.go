@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -12,89 +14,157 @@ import (
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/store"
+	"github.com/kango/kango/server/store/global"
 	db "github.com/kango/kango/server/store/project"
 )
 
-// dailyTasks stops an agent that files tasks in a loop.
-const dailyTasks = 500
+// dailyCreations stops an agent that files tasks in a loop.
+const dailyCreations = 500
 
-// Draft is a task that has been checked and can be inserted.
-type Draft struct {
-	Column *pb.Column
-	row    db.InsertTaskParams
-}
-
-// Draft checks a new task. The caller has resolved its agent and given it a request id.
-func (p *Project) Draft(ctx context.Context, request *pb.CreateTaskRequest) (draft Draft, err error) {
-	row := db.InsertTaskParams{
-		ID: uuid.NewString(), Priority: int64(request.GetPriority()), AgentOverride: request.GetAgent(),
-		BranchName: strings.TrimSpace(request.GetBranch()), BaseBranch: strings.TrimSpace(request.GetBaseBranch()),
-		RequestID: request.GetRequestId(), CreatedBy: auth.From(ctx).SessionID, CreatedAt: store.Now(),
-	}
-	if row.Title, err = cleanLine("title", request.GetTitle(), maxTitle); err != nil {
-		return draft, err
-	}
-	if row.Description, err = cleanText("description", request.GetDescription(), maxDescription); err != nil {
-		return draft, err
-	}
-	if row.Labels, err = cleanLabels(request.GetLabels()); err != nil {
-		return draft, err
-	}
-	if row.Priority < 0 || row.Priority > maxPriority {
-		return draft, fault.Invalid("the priority is %d; use 0 (none) to %d (urgent)", row.Priority, maxPriority)
-	}
-	column, err := p.columnForNewTask(request.GetColumn())
-	if err != nil {
-		return draft, err
-	}
-	row.SwimlaneID = column.GetId()
-	return Draft{Column: column, row: row}, p.checkBranches(ctx, row.BranchName, row.BaseBranch)
-}
-
-func (p *Project) columnForNewTask(name string) (*pb.Column, error) {
+// ColumnForNewTask finds the column that a task is to be created in. An empty name means To Do.
+func (p *Project) ColumnForNewTask(name string) (*pb.Column, error) {
 	if strings.TrimSpace(name) == "" {
 		return p.ColumnWithRole(pb.ColumnRole_COLUMN_ROLE_TODO), nil
 	}
 	column, err := p.Column(name)
 	if column.GetRole() == pb.ColumnRole_COLUMN_ROLE_DONE {
-		return nil, fault.Refused("a task cannot be created in %s, which archives it; create it in another column", column.GetName())
+		return nil, fault.Refused("a task cannot be created in %s, which would archive it at once; choose another column", column.GetName())
 	}
 	return column, err
 }
 
-func (p *Project) checkBranches(ctx context.Context, branch, base string) error {
-	for _, name := range []string{branch, base} {
-		if name == "" {
-			continue
+// PrepareTask checks a new task for a column. The caller must close the edit.
+func (p *Project) PrepareTask(ctx context.Context, column *pb.Column, r *pb.CreateTaskRequest) (*Edit, error) {
+	if branch := strings.TrimSpace(r.GetBranch()); branch != "" {
+		if err := p.Repo().CheckBranchName(ctx, branch); err != nil {
+			return nil, err
 		}
-		if err := p.Repo.CheckBranchName(ctx, name); err != nil {
-			return err
+		// A task that works in the project's folder can use the branch that is checked out there.
+		if current, _ := p.Repo().CurrentBranch(ctx); r.UseWorktree == nil || r.GetUseWorktree() || current != branch {
+			if err := p.Worktrees.CheckFree(ctx, branch); err != nil {
+				return nil, err
+			}
 		}
 	}
-	if branch == "" {
-		return nil
+	change := &pb.TaskChange{
+		Title: &r.Title, Description: &r.Description, Priority: &r.Priority, Labels: &pb.Labels{Names: r.GetLabels(), Colors: r.GetLabelColors()},
+		Attachments: r.GetAttachments(), Model: r.Model, Effort: r.Effort, PermissionMode: r.PermissionMode, Profile: r.Profile, RunMode: r.RunMode,
+		BaseBranch: &r.BaseBranch, UseWorktree: r.UseWorktree, AutoCommand: r.AutoCommand, PrUrl: r.PrUrl, PrNumber: r.PrNumber,
 	}
-	return p.Worktrees.CheckFree(ctx, branch)
+	if r.GetAgent() != "" {
+		change.Agent = &r.Agent
+	}
+	return p.PrepareEdit(ctx, db.Task{SwimlaneID: column.GetId()}, change)
 }
 
-// Insert numbers a draft and puts it at the end of its column.
-func (tx *Tx) Insert(ctx context.Context, draft Draft) (task db.Task, err error) {
-	row := draft.row
-	if row.CreatedBy != "" {
-		count, err := tx.CountTasksCreatedSince(ctx, row.CreatedBy, store.FormatTime(time.Now().Add(-24*time.Hour)))
-		if err != nil {
-			return task, fmt.Errorf("count tasks: %w", err)
-		}
-		if count >= dailyTasks {
-			return task, fault.Exhausted("this caller has created %d tasks in a day, which is the limit; ask the owner to create more", dailyTasks)
-		}
+// NewTask numbers a task that has no text yet, and puts it at the end of a column. The caller fills it in.
+func (tx *Tx) NewTask(ctx context.Context, columnID, requestID, createdAt string) (task db.Task, err error) {
+	if _, err := tx.project.Column(columnID); err != nil {
+		return task, fault.Refused("the column has just been deleted; choose another")
 	}
+	row := db.InsertTaskParams{ID: uuid.NewString(), SwimlaneID: columnID, RequestID: requestID, CreatedAt: createdAt}
 	if row.DisplayID, err = tx.NextTaskNumber(ctx); err != nil {
 		return task, fmt.Errorf("number task: %w", err)
 	}
-	if row.Position, err = tx.Rank(ctx, row.SwimlaneID, row.ID, nil); err != nil {
+	if err := tx.InsertTask(ctx, row); err != nil {
+		return task, fmt.Errorf("insert task: %w", err)
+	}
+	if task, err = tx.GetTask(ctx, row.ID); err != nil {
 		return task, err
 	}
-	tx.Touch(row.ID)
-	return tx.InsertTask(ctx, row)
+	task.Position, err = tx.Rank(ctx, columnID, task.ID, nil)
+	return task, err
+}
+
+// CheckRouting refuses a task whose text names another project, which its sender may have meant.
+func (p *Project) CheckRouting(ctx context.Context, r *pb.CreateTaskRequest) error {
+	if !r.GetCheckRouting() {
+		return nil
+	}
+	text := strings.ToLower(r.GetTitle() + "\n" + r.GetDescription())
+	for _, other := range p.registry.Visible(ctx) {
+		if other != p && mentions(text, strings.ToLower(other.GetName())) {
+			return fault.Refused("routing check: nothing was created, because the task mentions the project %s. "+
+				"Call again with project: %[1]q to file it there, or with project: %q to keep it here", other.GetName(), p.GetName())
+		}
+	}
+	return nil
+}
+
+// mentions looks for a name that is not part of a longer word or name.
+func mentions(text, name string) bool {
+	joins := func(c rune) bool {
+		return c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c) || c == '-' || c == '_')
+	}
+	for start := 0; ; start++ {
+		at := strings.Index(text[start:], name)
+		if at < 0 {
+			return false
+		}
+		start += at
+		before, _ := utf8.DecodeLastRuneInString(text[:start])
+		after, _ := utf8.DecodeRuneInString(text[start+len(name):])
+		if !joins(before) && !joins(after) {
+			return true
+		}
+	}
+}
+
+// CountCreations charges new tasks or backlog items to their caller, and refuses them past the daily limit.
+func (p *Project) CountCreations(ctx context.Context, count int) error {
+	caller := auth.From(ctx)
+	if caller.Kind == auth.Owner {
+		return nil
+	}
+	return p.registry.DB.Write(ctx, func(q *global.Queries) error {
+		if err := q.ForgetCreations(ctx, store.FormatTime(time.Now().Add(-24*time.Hour))); err != nil {
+			return err
+		}
+		made, err := q.CountCreations(ctx, caller.Name)
+		if err != nil {
+			return err
+		}
+		if int(made)+count > dailyCreations {
+			return fault.Exhausted("an agent session or named token may create %d tasks in a day, and this one has created %d; ask the owner to create more", dailyCreations, made)
+		}
+		return q.InsertCreation(ctx, global.InsertCreationParams{Caller: caller.Name, Count: int64(count), CreatedAt: store.Now()})
+	})
+}
+
+// CopyTask makes a task like one of another project, unless the request id has made it already.
+func (p *Project) CopyTask(ctx context.Context, from *Project, source db.Task, columnID, requestID string, then func(*Tx, db.Task) error) (err error) {
+	if _, err := p.Read.GetTaskIDByRequest(ctx, requestID); !store.Missing(err) {
+		return err
+	}
+	files, err := from.Read.ListTaskAttachments(ctx, source.ID)
+	if err != nil {
+		return err
+	}
+	change := &pb.TaskChange{
+		Title: &source.Title, Description: &source.Description, Priority: new(int32(source.Priority)),
+		Labels: &pb.Labels{Names: source.Labels, Colors: map[string]string{}},
+	}
+	for _, label := range source.Labels {
+		if key := strings.ToLower(label); p.view.Load().labelColors[key] == "" {
+			change.Labels.Colors[label] = from.view.Load().labelColors[key]
+		}
+	}
+	for _, file := range files {
+		change.Attachments = append(change.Attachments, &pb.NewAttachment{Filename: file.Filename, Source: &pb.NewAttachment_Path{Path: file.FilePath}})
+	}
+	edit, err := p.PrepareEdit(ctx, db.Task{}, change)
+	if err != nil {
+		return err
+	}
+	defer edit.Close(&err)
+	return p.Write(ctx, func(tx *Tx) error {
+		task, err := tx.NewTask(ctx, columnID, requestID, source.CreatedAt)
+		if err == nil {
+			task, err = edit.Apply(ctx, tx, task)
+		}
+		if err != nil {
+			return err
+		}
+		return then(tx, task)
+	})
 }

@@ -1,20 +1,23 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/kango/kango/internal/boards"
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/auth"
-	"github.com/kango/kango/server/feed"
+	"github.com/kango/kango/server/boardfile"
 	"github.com/kango/kango/server/git"
+	"github.com/kango/kango/server/settings"
 	"github.com/kango/kango/server/store"
 	"github.com/kango/kango/server/store/global"
 	db "github.com/kango/kango/server/store/project"
@@ -25,38 +28,73 @@ import (
 // a copy of its cards that is updated after each commit.
 type Project struct {
 	ID        string
-	Repo      git.Repo
 	Worktrees *worktree.Set
 	// OwnerToken lets the owner's own MCP clients work on this project.
 	OwnerToken string
-	// Read sees the last commit.
-	Read *db.Queries
+	// Database is the file behind Read, which sees the last commit.
+	Database string
+	Read     *db.Queries
 
-	db   *store.Project
-	feed *feed.Feed
+	registry *Registry
+	db       *store.Project
+	// attachments is the folder of attached files.
+	attachments string
+	view        atomic.Pointer[view]
+	index       taskIndex
+
+	// defining is held from reading the board file until it is written. It guards the
+	// two fields after it, and is taken before writing.
+	defining sync.Mutex
+	// fileSeen is the board file as it was last applied or written.
+	fileSeen *boardfile.Contents
+	closed   bool
+
 	// writing is held from the start of a write until it is published, so both have one order.
 	writing sync.Mutex
 }
 
+// view is all of a project but its tasks. One that has been published never changes.
+type view struct {
+	row global.Project
+	// definition is the board as stored, and inForce the same without what awaits approval.
+	definition, inForce *pb.Definition
+	approved            map[string]bool
+	labelColors         map[string]string
+	warnings            []string
+	baseBranch          string
+	revision            uint64
+}
+
+func (v *view) info() *pb.Project {
+	info := &pb.Project{
+		Id: v.row.ID, Name: v.row.Name, Path: v.row.Path, Trusted: v.row.Trusted, Position: v.row.Position, GroupId: v.row.GroupID,
+		DefaultAgent: v.row.DefaultAgent, DefaultModel: v.row.DefaultModel, DefaultEffort: v.row.DefaultEffort,
+		BaseBranch: v.baseBranch, LabelColors: v.labelColors, Warnings: v.warnings, Revision: v.revision,
+	}
+	for _, column := range v.definition.GetColumns() {
+		column = proto.CloneOf(column)
+		column.Automations = nil
+		info.Columns = append(info.Columns, column)
+	}
+	return info
+}
+
 func (r *Registry) open(ctx context.Context, row global.Project) (*Project, error) {
-	database, err := store.OpenProject(ctx, r.Home.Join("projects", row.ID+".db"))
+	path := r.Home.Join("projects", row.ID+".db")
+	database, err := store.OpenProject(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	repo := git.Repo{Machine: r.Machine, Dir: row.Path}
-	folder := strings.TrimPrefix(worktree.Slug(row.Name)+"-"+row.ID[:8], "-")
-	root := RealPath(string(r.Home))
+	folder := func(kind string) string { return filepath.Join(RealPath(string(r.Home)), kind, row.Folder) }
 	project := &Project{
-		ID: row.ID, Repo: repo, OwnerToken: row.OwnerToken, Read: database.Read, db: database, feed: r.Feed,
-		Worktrees: worktree.Open(repo, worktree.Folders{
-			Worktrees: filepath.Join(root, "worktrees", folder),
-			Saved:     filepath.Join(root, "saved", folder),
-			Trash:     filepath.Join(root, "trash", folder),
-		}),
+		ID: row.ID, OwnerToken: row.OwnerToken, Database: path, Read: database.Read, registry: r, db: database, attachments: folder("attachments"),
+		Worktrees: worktree.Open(git.Repo{Machine: r.Machine, Dir: row.Path},
+			worktree.Folders{Worktrees: folder("worktrees"), Saved: folder("saved"), Trash: folder("trash")}),
 	}
 	if err := project.load(ctx, row); err != nil {
 		return nil, errors.Join(err, project.close())
 	}
+	project.followFile(ctx)
 	r.Tokens.Grant(auth.Hash(row.OwnerToken), auth.Principal{Kind: auth.Owner, ProjectID: row.ID})
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -65,29 +103,30 @@ func (r *Registry) open(ctx context.Context, row global.Project) (*Project, erro
 }
 
 func (p *Project) close() error {
+	p.defining.Lock()
+	defer p.defining.Unlock()
+	p.closed = true
+	p.unwatchFile()
 	p.Worktrees.Close()
 	return p.db.Close()
 }
 
 // load publishes the project and its cards.
 func (p *Project) load(ctx context.Context, row global.Project) error {
-	columns, err := p.loadColumns(ctx)
+	loaded, err := loadView(ctx, p.db)
 	if err != nil {
-		return fmt.Errorf("load columns: %w", err)
+		return fmt.Errorf("load board: %w", err)
 	}
-	// A repository that is missing or empty still shows its board. A start will say what is wrong.
-	base, _ := p.Repo.FindBase(ctx, "")
-	changes := []*pb.Change{{Kind: &pb.Change_Project{Project: &pb.Project{
-		Id: row.ID, Name: row.Name, Path: row.Path, Trusted: row.Trusted, Position: row.Position,
-		BaseBranch: base.Branch, Columns: columns,
-	}}}}
+	loaded.row = row
+	p.view.Store(loaded)
+	changes := []*pb.Change{{Kind: &pb.Change_Project{Project: loaded.info()}}}
 	for last := int64(0); ; {
 		tasks, err := p.Read.ListTasksAfter(ctx, last)
 		if err != nil {
 			return fmt.Errorf("load tasks: %w", err)
 		}
 		if len(tasks) == 0 {
-			p.feed.Publish(changes...)
+			p.registry.Feed.Publish(changes...)
 			return nil
 		}
 		for _, task := range tasks {
@@ -95,39 +134,58 @@ func (p *Project) load(ctx context.Context, row global.Project) error {
 			if err != nil {
 				return err
 			}
+			p.index.put(task)
 			changes, last = append(changes, change), task.DisplayID
 		}
 	}
 }
 
+// Repo returns the repository's main checkout.
+func (p *Project) Repo() git.Repo { return p.Worktrees.Repo() }
+
 // Info returns the project as clients see it.
 func (p *Project) Info() (info *pb.Project) {
-	p.feed.Read(func(state *boards.State) { info = state.Project(p.ID) })
+	p.registry.Feed.Read(func(state *boards.State) { info = state.Project(p.ID) })
 	return info
 }
 
-func (p *Project) amendInfo(amend func(*pb.Project)) {
+// GetId implements check.Named.
+func (p *Project) GetId() string { return p.ID } //nolint:revive // The name is the one that messages have.
+
+// GetName implements check.Named.
+func (p *Project) GetName() string { return p.view.Load().row.Name }
+
+// amend changes what is not stored in the project's database.
+func (p *Project) amend(amend func(*view)) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	info := proto.CloneOf(p.Info())
-	amend(info)
-	if !proto.Equal(info, p.Info()) {
-		p.feed.Publish(&pb.Change{Kind: &pb.Change_Project{Project: info}})
+	next := *p.view.Load()
+	amend(&next)
+	p.view.Store(&next)
+	if info := next.info(); !proto.Equal(info, p.Info()) {
+		p.registry.Feed.Publish(&pb.Change{Kind: &pb.Change_Project{Project: info}})
 	}
 }
 
-func (p *Project) markTrusted() { p.amendInfo(func(info *pb.Project) { info.Trusted = true }) }
+// Settings returns the settings in force for the project.
+func (p *Project) Settings() (settings.Settings, error) { return p.registry.Settings.For(p.ID) }
 
-// FindBase resolves a task's base branch, or the repository's default if it names none.
+// FindBase resolves a task's base branch. If the task names none, the board file decides,
+// then the settings, and then the repository.
 func (p *Project) FindBase(ctx context.Context, name string) (git.Base, error) {
-	base, err := p.Repo.FindBase(ctx, name)
-	if err == nil && name == "" {
-		p.amendInfo(func(info *pb.Project) { info.BaseBranch = base.Branch })
+	if name != "" {
+		return p.Repo().FindBase(ctx, name)
 	}
+	config, err := p.Settings()
+	if err != nil {
+		return git.Base{}, err
+	}
+	base, err := p.Repo().FindBase(ctx, cmp.Or(p.Definition().GetDefaultBaseBranch(), strings.TrimSpace(config.Git.DefaultBaseBranch)))
+	p.amend(func(v *view) { v.baseBranch = base.Branch })
 	return base, err
 }
 
 // Until calls done now and after each change to any board, until it returns true or an error.
 func (p *Project) Until(ctx context.Context, done func() (bool, error)) error {
-	return p.feed.Until(ctx, done)
+	return p.registry.Feed.Until(ctx, done)
 }

@@ -1,7 +1,8 @@
-// Package board keeps projects, their columns and their tasks.
+// Package board keeps projects, their boards, their tasks and their backlogs.
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,28 +11,33 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/google/uuid"
-
 	"github.com/kango/kango/internal/home"
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/feed"
+	"github.com/kango/kango/server/filewatch"
 	"github.com/kango/kango/server/git"
 	"github.com/kango/kango/server/machine"
+	"github.com/kango/kango/server/settings"
 	"github.com/kango/kango/server/store"
-	"github.com/kango/kango/server/store/global"
 )
 
 // Registry is every project.
 type Registry struct {
-	Home    home.Dir
-	DB      *store.Global
-	Feed    *feed.Feed
-	Tokens  *auth.Tokens
-	Machine machine.Machine
+	Home     home.Dir
+	DB       *store.Global
+	Feed     *feed.Feed
+	Tokens   *auth.Tokens
+	Settings *settings.Store
+	Watcher  *filewatch.Watcher
+	Machine  machine.Machine
 
-	adding   sync.Mutex   // held through Add; taken before mu
-	mu       sync.RWMutex // guards projects
+	// adding is held while a project is added, moved or removed. It is taken before a project's locks.
+	adding sync.Mutex
+	// editing is held while rows of the global database change. It is taken after a project's
+	// defining lock and before its writing lock.
+	editing  sync.Mutex
+	mu       sync.RWMutex // guards projects; no other lock is taken while it is held
 	projects []*Project
 }
 
@@ -46,7 +52,7 @@ func (r *Registry) Load(ctx context.Context) error {
 			return fmt.Errorf("open project %s: %w", row.Name, err)
 		}
 	}
-	return nil
+	return r.loadGroups(ctx)
 }
 
 // Close closes every project.
@@ -62,83 +68,46 @@ func (r *Registry) Close() error {
 func (r *Registry) All() []*Project {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return slices.Clone(r.projects)
-}
-
-// Add returns the project of the repository that holds a path, and creates it if there is none.
-func (r *Registry) Add(ctx context.Context, path string) (*Project, error) {
-	if !filepath.IsAbs(path) {
-		return nil, fault.Invalid("%q is not an absolute path", path)
-	}
-	if !machine.Exists(r.Machine, path) {
-		return nil, fault.NotFound("the folder %s does not exist; check the path", path)
-	}
-	root, err := git.Repo{Machine: r.Machine, Dir: path}.Root(ctx)
-	if err != nil {
-		return nil, err
-	}
-	r.adding.Lock()
-	defer r.adding.Unlock()
-	if project := r.first(func(p *Project) bool { return p.Repo.Dir == root }); project != nil {
-		return project, nil
-	}
-	var row global.Project
-	ctx = context.WithoutCancel(ctx)
-	err = r.DB.Write(ctx, func(q *global.Queries) (err error) {
-		row, err = q.InsertProject(ctx, global.InsertProjectParams{
-			ID: uuid.NewString(), Name: r.freeName(filepath.Base(root)), Path: root, OwnerToken: auth.NewToken(), CreatedAt: store.Now(),
-		})
-		return err
+	return slices.SortedFunc(slices.Values(r.projects), func(a, b *Project) int {
+		return cmp.Compare(a.view.Load().row.Position, b.view.Load().row.Position)
 	})
-	if err != nil {
-		return nil, fmt.Errorf("add project: %w", err)
-	}
-	return r.open(ctx, row)
 }
 
-func (r *Registry) freeName(wanted string) string {
-	name := wanted
-	for n := 2; r.named(name) != nil; n++ {
-		name = fmt.Sprintf("%s-%d", wanted, n)
-	}
-	return name
+// Visible returns the projects that the caller may see.
+func (r *Registry) Visible(ctx context.Context) []*Project {
+	return slices.DeleteFunc(r.All(), func(p *Project) bool { return !auth.From(ctx).Sees(p.ID) })
 }
 
-// Trust records that the owner trusts a repository's own settings.
-func (r *Registry) Trust(ctx context.Context, project *Project) error {
-	if err := r.DB.Write(ctx, func(q *global.Queries) error { return q.TrustProject(ctx, project.ID) }); err != nil {
-		return fmt.Errorf("trust project: %w", err)
-	}
-	project.markTrusted()
-	return nil
-}
-
-// Find returns a project by id, name or a path inside it. An empty selector, or a path
-// in no project, means the project that the caller's token is bound to.
+// Find returns a project by id, name or a path inside it. An empty selector, or a path in no
+// project, means the project that the caller's token is bound to.
 func (r *Registry) Find(ctx context.Context, selector string) (*Project, error) {
 	selector = strings.TrimSpace(selector)
+	projects, caller := r.Visible(ctx), auth.From(ctx)
+	if len(projects) == 0 && !filepath.IsAbs(selector) {
+		return nil, fault.NotFound("there is no project yet; %s", choices(nil))
+	}
 	if selector != "" && !filepath.IsAbs(selector) {
-		if project := r.named(selector); project != nil {
+		if project := named(projects, selector); project != nil {
 			return project, nil
 		}
-		return nil, fault.NotFound("there is no project %q; %s", selector, r.choices())
+		return nil, fault.NotFound("there is no project %q; %s", selector, choices(projects))
 	}
-	if project := r.holding(ctx, selector); project != nil {
+	if project := cmp.Or(r.holding(ctx, projects, selector), named(projects, caller.ProjectID)); project != nil {
 		return project, nil
 	}
-	if project := r.named(auth.From(ctx).ProjectID); project != nil {
-		return project, nil
+	if caller.Kind == auth.NamedToken && len(projects) == 1 {
+		return projects[0], nil
 	}
 	if selector == "" {
-		return nil, fault.Invalid("no project was named; %s", r.choices())
+		return nil, fault.Invalid("no project was named; %s", choices(projects))
 	}
-	return nil, fault.NotFound("%s is in no Kango project; %s", selector, r.choices())
+	return nil, fault.NotFound("%s is in no Kango project; %s", selector, choices(projects))
 }
 
-func (r *Registry) choices() string {
+func choices(projects []*Project) string {
 	var names []string
-	for _, project := range r.All() {
-		names = append(names, project.Info().GetName())
+	for _, project := range projects {
+		names = append(names, project.GetName())
 	}
 	if len(names) == 0 {
 		return "add one with `kango project add PATH`"
@@ -146,38 +115,41 @@ func (r *Registry) choices() string {
 	return fmt.Sprintf("name one of %s, or add one with `kango project add PATH`", strings.Join(names, ", "))
 }
 
-func (r *Registry) first(matches func(*Project) bool) *Project {
-	for _, project := range r.All() {
-		if matches(project) {
-			return project
-		}
+func first(projects []*Project, matches func(*Project) bool) *Project {
+	if at := slices.IndexFunc(projects, matches); at >= 0 {
+		return projects[at]
 	}
 	return nil
 }
 
-func (r *Registry) named(name string) *Project {
-	return r.first(func(p *Project) bool {
-		return strings.EqualFold(p.ID, name) || strings.EqualFold(p.Info().GetName(), name)
-	})
+func named(projects []*Project, name string) *Project {
+	return first(projects, func(p *Project) bool { return strings.EqualFold(p.ID, name) || strings.EqualFold(p.GetName(), name) })
+}
+
+func at(projects []*Project, root string) *Project {
+	return first(projects, func(p *Project) bool { return p.Repo().Dir == root })
 }
 
 // holding returns the innermost project that holds a path.
-func (r *Registry) holding(ctx context.Context, path string) *Project {
+func (r *Registry) holding(ctx context.Context, projects []*Project, path string) *Project {
 	if path == "" {
 		return nil
 	}
 	path = RealPath(path)
-	if project := r.first(func(p *Project) bool { return p.Worktrees.Holds(path) }); project != nil {
+	if project := first(projects, func(p *Project) bool { return p.Worktrees.Holds(path) }); project != nil {
 		return project
 	}
 	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if project := r.first(func(p *Project) bool { return p.Repo.Dir == dir }); project != nil {
+		if project := at(projects, dir); project != nil {
 			return project
 		}
 	}
+	if !auth.From(ctx).MayNameFiles() {
+		return nil
+	}
 	// The user's own worktrees can be anywhere.
 	root, _ := git.Repo{Machine: r.Machine, Dir: path}.Root(ctx)
-	return r.first(func(p *Project) bool { return p.Repo.Dir == root })
+	return at(projects, root)
 }
 
 // RealPath gives a path as git prints it. One that does not exist stays as it is.

@@ -16,10 +16,10 @@ var errReached = errors.New("state reached")
 // It looks at every version of the card, so it sees a state that passes quickly.
 func (p *Project) WaitFor(ctx context.Context, taskID string, want pb.AgentState) (*pb.Task, error) {
 	var card *pb.Task
-	cursor := p.feed.Read(func(state *boards.State) { card = state.Task(taskID) })
+	cursor := p.registry.Feed.Read(func(state *boards.State) { card = state.Task(taskID) })
 	err := judge(card, want)
 	if err == nil {
-		err = p.feed.Follow(ctx, cursor, func(response *pb.WatchResponse) error {
+		err = p.registry.Feed.Follow(ctx, cursor, func(response *pb.WatchResponse) error {
 			for _, card = range slices.Concat(versions(response, taskID), []*pb.Task{p.Card(taskID)}) {
 				if err := judge(card, want); err != nil {
 					return err

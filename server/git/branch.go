@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -89,4 +90,22 @@ func (r Repo) NewestTip(ctx context.Context, branch string) (string, error) {
 		return local, err
 	}
 	return remote, nil
+}
+
+// Switch checks a branch out and brings it up to origin's, if that is ahead. A branch that
+// exists nowhere starts at a commit. It refuses a folder with uncommitted changes.
+func (r Repo) Switch(ctx context.Context, branch, start string) error {
+	changes, err := r.Output(ctx, "status", "--porcelain", "--untracked-files=no")
+	if err != nil {
+		return err
+	}
+	if changes != "" {
+		return fault.Refused("%s has uncommitted changes, so it cannot switch to %s; commit or stash them first", r.Dir, branch)
+	}
+	newest, err := r.NewestTip(ctx, branch)
+	if err != nil {
+		return err
+	}
+	// The newest tip holds all of the local branch, so resetting to it only moves forward.
+	return r.Run(ctx, "switch", "--no-track", "--force-create", branch, cmp.Or(newest, start))
 }

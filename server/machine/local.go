@@ -36,6 +36,7 @@ var _ Machine = Local{}
 func (l Local) Run(ctx context.Context, command Command) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, command.Arguments[0], command.Arguments[1:]...)
 	cmd.Env = append(l.Environment(), command.Environment...)
+	cmd.Dir = command.Directory
 	if command.Input != nil {
 		cmd.Stdin = bytes.NewReader(command.Input)
 	}

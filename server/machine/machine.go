@@ -36,6 +36,8 @@ type Command struct {
 	// Environment is added to the machine's own.
 	Environment []string
 	Input       []byte
+	// Directory is where it runs. Empty means anywhere.
+	Directory string
 }
 
 // ExitError is a program's failure.

@@ -5,7 +5,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/kango/kango/internal/boards"
+	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/board"
+	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/store"
 	db "github.com/kango/kango/server/store/project"
 	"github.com/kango/kango/server/worktree"
@@ -14,30 +17,62 @@ import (
 const conflictNotice = "The branch moved while the task was in Done, and the uncommitted work conflicts with it. " +
 	"Both versions are in the files, between conflict markers."
 
-// provideWorktree makes sure that the task has its worktree, with any shelved work in it.
-func (j job) provideWorktree(ctx context.Context, task db.Task) error {
+// provideCheckout makes sure that the task has a place to work, with any shelved work in it.
+// It returns what notes that in the task's row.
+func (j job) provideCheckout(ctx context.Context, task db.Task) (func(*db.Task), error) {
+	config, err := j.project.Settings()
+	if err != nil {
+		return nil, err
+	}
+	begun := task.WorktreePath != "" || task.RestoreCheckpointID != ""
+	if j.project.WorksInPlace(task.WorktreePath) || !begun && (!task.UseWorktree || !config.Git.WorktreesEnabled) {
+		return func(task *db.Task) { task.WorktreePath = j.project.Repo().Dir }, j.switchInPlace(ctx, task)
+	}
 	worktrees := j.project.Worktrees
 	exists, err := worktrees.Exists(ctx, task.DisplayID)
 	var conflicts bool
 	switch {
 	case err != nil:
-		return fmt.Errorf("open the repository: %w", err)
+		return nil, fmt.Errorf("open the repository: %w", err)
 	case exists:
 	case task.RestoreCheckpointID != "":
 		if conflicts, err = j.restore(ctx, task); err != nil {
-			return fmt.Errorf("restore the worktree: %w", err)
+			return nil, fmt.Errorf("restore the worktree: %w", err)
 		}
 	default:
 		if err := j.create(ctx, task); err != nil {
-			return fmt.Errorf("create the worktree: %w", err)
+			return nil, fmt.Errorf("create the worktree: %w", err)
 		}
 	}
-	return j.edit(ctx, func(task *db.Task) {
-		task.WorktreePath, task.RestoreCheckpointID, task.Progress = worktrees.Path(task.DisplayID), "", "Starting agent"
+	return func(task *db.Task) {
+		task.WorktreePath, task.RestoreCheckpointID = worktrees.Path(task.DisplayID), ""
 		if conflicts {
 			task.Error = conflictNotice
 		}
+	}, nil
+}
+
+// switchInPlace puts the project's own folder on the task's branch or base, if it names one.
+func (j job) switchInPlace(ctx context.Context, task db.Task) error {
+	repo, branch := j.project.Repo(), cmp.Or(task.BranchName, task.BaseBranch)
+	if branch == "" {
+		return nil
+	}
+	current, err := repo.CurrentBranch(ctx)
+	if err != nil || current == branch && (task.BranchName != "" || task.WorktreePath != "") {
+		return err
+	}
+	others := j.project.CardsWhere(func(card *pb.Task) bool {
+		return j.project.WorksInPlace(boards.Checkout(card).GetPath()) && boards.Live(card.GetSession().GetState())
 	})
+	if len(others) > 0 && current != branch {
+		return fault.Refused("the agent of task %d works in %s, so that cannot switch to %s; pause it first", others[0].GetNumber(), repo.Dir, branch)
+	}
+	base, err := j.project.FindBase(ctx, task.BaseBranch)
+	if err != nil {
+		return err
+	}
+	return repo.Switch(ctx, branch, base.Commit)
 }
 
 func (j job) create(ctx context.Context, task db.Task) error {
@@ -51,7 +86,7 @@ func (j job) create(ctx context.Context, task db.Task) error {
 		task.OwnBranch = task.BranchName
 	} else {
 		// A branch that the user named may so far exist only on the remote.
-		start, err = j.project.Repo.NewestTip(ctx, task.BranchName)
+		start, err = j.project.Repo().NewestTip(ctx, task.BranchName)
 	}
 	if err != nil {
 		return err
@@ -83,7 +118,7 @@ func (j job) vacate(ctx context.Context, reason string) error {
 		return setback{err}
 	}
 	task, err := j.task(ctx)
-	if err != nil || task.BranchName == "" {
+	if err != nil || task.BranchName == "" || j.project.WorksInPlace(task.WorktreePath) {
 		return err
 	}
 	if err := j.save(ctx, task, reason); err != nil && (!j.effect.Discard || ctx.Err() != nil) {

@@ -22,6 +22,7 @@ import (
 
 // Engine runs effects.
 type Engine struct {
+	projects *board.Registry
 	sessions *session.Manager
 	life     context.Context
 	end      context.CancelFunc
@@ -34,19 +35,27 @@ type Engine struct {
 
 // Open returns an engine, which starts on the effects that the last server left.
 func Open(ctx context.Context, projects *board.Registry, sessions *session.Manager) (*Engine, error) {
-	e := &Engine{sessions: sessions, busy: map[string]bool{}}
+	e := &Engine{projects: projects, sessions: sessions, busy: map[string]bool{}}
 	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
 	for _, project := range projects.All() {
-		taskIDs, err := project.Read.ListTasksWithPendingEffects(ctx)
-		if err != nil {
+		if err := e.wakeAll(project); err != nil {
 			e.Close()
-			return nil, fmt.Errorf("list effects: %w", err)
-		}
-		for _, id := range taskIDs {
-			e.wake(project, id)
+			return nil, err
 		}
 	}
 	return e, nil
+}
+
+// wakeAll starts on every effect of a project that is pending.
+func (e *Engine) wakeAll(project *board.Project) error {
+	taskIDs, err := project.Read.ListTasksWithPendingEffects(e.life)
+	if err != nil {
+		return fmt.Errorf("list effects: %w", err)
+	}
+	for _, id := range taskIDs {
+		e.wake(project, id)
+	}
+	return nil
 }
 
 // Close interrupts the effects under way. They stay pending.
@@ -91,7 +100,7 @@ func (e *Engine) runAll(project *board.Project, taskID string) {
 			return
 		}
 		if err == nil {
-			err = e.runOne(job{project: project, sessions: e.sessions, effect: pending[0]})
+			err = e.runOne(job{Engine: e, project: project, effect: pending[0]})
 		}
 		if err != nil && e.life.Err() == nil {
 			slog.Error("an effect will be tried again", "task", taskID, "error", err)
@@ -108,7 +117,10 @@ func (e *Engine) runOne(j job) error {
 	if e.life.Err() != nil {
 		return e.life.Err()
 	}
-	return j.project.Write(e.life, func(tx *board.Tx) error { return j.record(e.life, tx, failure) })
+	if err := j.project.Write(e.life, func(tx *board.Tx) error { return j.record(e.life, tx, failure) }); err != nil {
+		return err
+	}
+	return j.project.DropEmptyRemovedColumns(e.life)
 }
 
 // record stores how an effect ended.
@@ -135,7 +147,7 @@ func (j job) record(ctx context.Context, tx *board.Tx, failure error) error {
 		if failure != nil {
 			task.Error = text
 		}
-		if undo {
+		if _, gone := j.project.Column(j.effect.FromSwimlaneID); undo && gone == nil {
 			task.SwimlaneID, task.Position = j.effect.FromSwimlaneID, j.effect.FromPosition
 		}
 	})
@@ -152,6 +164,9 @@ func await(ctx context.Context, project *board.Project, effectID int64) error {
 		effect, err := project.Read.GetEffect(ctx, effectID)
 		if effect.Status == db.EffectFailed {
 			err = fault.Refused("%s", effect.Error)
+		}
+		if effect.Status != db.EffectPending {
+			project.Settle()
 		}
 		return effect.Status != db.EffectPending, err
 	})

@@ -1,18 +1,18 @@
 package move
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kango/kango/internal/boards"
 	pb "github.com/kango/kango/proto/kango/v1"
-	"github.com/kango/kango/server/agent"
 	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/session"
-	"github.com/kango/kango/server/store"
 	db "github.com/kango/kango/server/store/project"
 )
 
@@ -21,27 +21,37 @@ const ownTurnWait = 30 * time.Second
 
 // job is one effect being run.
 type job struct {
-	project  *board.Project
-	sessions *session.Manager
-	effect   db.TaskEffect
+	*Engine
+	project *board.Project
+	effect  db.TaskEffect
 }
 
 func (j job) run(ctx context.Context) error {
-	column := boards.Column(j.project.Info(), j.effect.ToSwimlaneID)
+	task, err := j.task(ctx)
+	if err != nil {
+		return err
+	}
+	column := j.project.ColumnFor(j.effect.ToSwimlaneID, task.ProfileID)
 	switch {
-	case j.effect.Kind == db.EffectDelete:
-		return j.delete(ctx)
+	case deletes(j.effect):
+		return j.delete(ctx, task)
 	case j.effect.Kind == db.EffectPause:
 		return j.pause(ctx)
-	case column.GetRole() == pb.ColumnRole_COLUMN_ROLE_TODO:
-		return j.reset(ctx, "Move to "+column.GetName())
-	case column.GetRole() == pb.ColumnRole_COLUMN_ROLE_DONE:
-		return j.shelve(ctx, "Move to "+column.GetName())
 	case column.GetAutoSpawn():
-		return j.start(ctx, column)
+		return j.start(ctx, task)
+	case j.effect.Kind == db.EffectMove && column.GetRole() == pb.ColumnRole_COLUMN_ROLE_TODO:
+		// Work that was shelved stays shelved, and returns with the task's next worktree.
+		return j.reset(ctx, "Move to "+column.GetName(), task.WorktreePath != "", nil)
+	case j.effect.Kind == db.EffectMove && column.GetRole() == pb.ColumnRole_COLUMN_ROLE_DONE:
+		return j.shelve(ctx, "Move to "+column.GetName())
 	default:
 		return j.suspend(ctx)
 	}
+}
+
+// deletes reports whether an effect takes its task off the board.
+func deletes(effect db.TaskEffect) bool {
+	return effect.Kind == db.EffectDelete || effect.Kind == db.EffectDemote || effect.Kind == db.EffectTransfer
 }
 
 func (j job) task(ctx context.Context) (db.Task, error) {
@@ -59,49 +69,69 @@ func (j job) show(ctx context.Context, step string) {
 	}
 }
 
-// start gives the task a worktree and an agent.
-func (j job) start(ctx context.Context, column *pb.Column) error {
+// start gives the task a checkout, and an agent that runs as the ladder says.
+func (j job) start(ctx context.Context, task db.Task) error {
 	if j.effect.Message != "" {
 		err := j.sessions.Post(j.project, session.Message{
-			TaskID: j.effect.TaskID, Text: j.effect.Message, CallerSessionID: j.effect.CallerSessionID,
-			RequestID: fmt.Sprintf("effect-%d", j.effect.ID),
+			TaskID: task.ID, Text: j.effect.Message, Caller: j.effect.Caller, RequestID: fmt.Sprintf("effect-%d", j.effect.ID),
 		})
 		if err != nil {
 			return err
 		}
 	}
-	task, err := j.task(ctx)
+	if task.Paused && j.effect.Kind != db.EffectStart {
+		return nil
+	}
+	ladder, err := j.project.Ladder()
 	if err != nil {
 		return err
 	}
-	if j.effect.Kind == db.EffectStart && task.Paused {
-		if err := j.edit(ctx, func(task *db.Task) { task.Paused = false }); err != nil {
-			return err
-		}
-	} else if task.Paused {
+	current := j.project.Card(task.ID).GetSession()
+	active := boards.Live(current.GetState()) || current.GetState() == pb.AgentState_AGENT_STATE_QUEUED
+	if active && !j.restarts(current, ladder.Resolve(task, j.effect.ToSwimlaneID)) || !active && j.effect.Kind == db.EffectRetune {
 		return nil
 	}
-	if current := j.project.Card(task.ID).GetSession(); task.AgentOverride != "" && task.AgentOverride != current.GetAgent() {
-		if err := j.suspend(ctx); err != nil {
-			return err
-		}
-	} else if boards.Live(current.GetState()) {
-		return nil
+	if err := j.suspend(ctx); err != nil {
+		return err
 	}
-	if err := j.provideWorktree(ctx, task); err != nil {
+	provided, err := j.provideCheckout(ctx, task)
+	if err != nil {
 		return setback{err}
+	}
+	err = j.edit(ctx, func(stored *db.Task) {
+		provided(stored)
+		ladder.Freeze(stored, j.effect.ToSwimlaneID)
+		stored.Paused, stored.Progress = false, "Starting agent"
+		task = *stored
+	})
+	if err != nil {
+		return err
 	}
 	if overtaken, err := j.overtaken(ctx); overtaken || err != nil {
 		return err
 	}
-	return j.sessions.Start(j.project, task.ID, agent.Mode(column.GetPermissionMode()))
+	return j.sessions.Start(j.project, task, ladder.Agents, ladder.Resolve(task, j.effect.ToSwimlaneID))
+}
+
+// restarts reports whether an agent has to make way for one with another setup.
+func (j job) restarts(current *pb.Session, setup board.Setup) bool {
+	if j.effect.Kind == db.EffectRetune {
+		return needsRetune(current, setup)
+	}
+	// A column that asks for no model or effort takes the agent as it comes.
+	return setup.Agent != "" && !strings.EqualFold(setup.Agent, current.GetAgent()) ||
+		setup.Model != "" && setup.Model != current.GetModel() || setup.Effort != "" && setup.Effort != current.GetEffort()
+}
+
+func needsRetune(current *pb.Session, setup board.Setup) bool {
+	return strings.EqualFold(setup.Agent, current.GetAgent()) && (setup.Model != current.GetModel() || setup.Effort != current.GetEffort())
 }
 
 // overtaken reports whether a later request will decide about the agent anyway.
 func (j job) overtaken(ctx context.Context) (bool, error) {
 	pending, err := j.project.Read.ListPendingEffects(ctx, j.effect.TaskID)
 	return slices.ContainsFunc(pending, func(later db.TaskEffect) bool {
-		return later.ID > j.effect.ID && (later.Kind == db.EffectDelete || later.ToSwimlaneID != j.effect.ToSwimlaneID)
+		return later.ID > j.effect.ID && (deletes(later) || later.ToSwimlaneID != j.effect.ToSwimlaneID)
 	}), err
 }
 
@@ -110,11 +140,11 @@ func (j job) suspend(ctx context.Context) error {
 	if boards.Live(current.GetState()) {
 		j.show(ctx, "Stopping agent")
 	}
-	if j.effect.CallerSessionID != "" {
+	if j.effect.Caller != "" {
 		// Cut off in the middle of its own request, an agent would repeat it when resumed.
 		turn, cancel := context.WithTimeout(ctx, ownTurnWait)
 		defer cancel()
-		_ = session.AwaitTurnEnd(turn, j.project, j.effect.TaskID, j.effect.CallerSessionID)
+		_ = session.AwaitTurnEnd(turn, j.project, j.effect.TaskID, j.effect.Caller)
 	}
 	return j.sessions.Suspend(ctx, j.project, j.effect.TaskID)
 }
@@ -134,28 +164,9 @@ func (j job) shelve(ctx context.Context, reason string) error {
 	return j.edit(ctx, func(task *db.Task) { task.WorktreePath, task.Paused = "", false })
 }
 
-// reset saves the work and then makes the task as if it had never started.
-// Work that was shelved stays shelved, and returns with the task's next worktree.
-func (j job) reset(ctx context.Context, reason string) error {
-	task, err := j.task(ctx)
-	if err != nil {
-		return err
-	}
-	return j.clearOut(ctx, reason, task.WorktreePath != "", func(*db.Task) {})
-}
-
-func (j job) delete(ctx context.Context) error {
-	if err := j.clearOut(ctx, "Delete", true, func(task *db.Task) { task.DeletedAt = store.Now() }); err != nil {
-		return err
-	}
-	if err := j.sessions.Forget(ctx, j.project, j.effect.TaskID); err != nil {
-		slog.Warn("a deleted task's terminals still take disk space", "task", j.effect.TaskID, "error", err)
-	}
-	return nil
-}
-
-// clearOut takes away a task's agent, worktree and messages, and also its branch if told to.
-func (j job) clearOut(ctx context.Context, reason string, dropBranch bool, also func(*db.Task)) error {
+// reset saves the work and takes away a task's agent, worktree and messages, and also its branch
+// if told to. The optional then joins its last transaction.
+func (j job) reset(ctx context.Context, reason string, dropBranch bool, then func(*board.Tx) error) error {
 	if err := j.vacate(ctx, reason); err != nil {
 		return err
 	}
@@ -163,24 +174,28 @@ func (j job) clearOut(ctx context.Context, reason string, dropBranch bool, also 
 	if err != nil {
 		return err
 	}
-	if dropBranch && task.OwnBranch != "" {
+	// With broken settings the branch stays, which loses nothing.
+	if config, err := j.project.Settings(); dropBranch && task.OwnBranch != "" && err == nil && config.Git.AutoCleanup {
 		if err := j.project.Worktrees.RetireBranch(ctx, task.DisplayID, task.OwnBranch); err != nil {
 			slog.Warn("a task's branch stays", "branch", task.OwnBranch, "error", err)
 		}
 	}
 	return j.project.Write(ctx, func(tx *board.Tx) error {
-		if err := tx.FailQueuedMessages(ctx, task.ID); err != nil {
-			return err
-		}
-		return tx.EditTask(ctx, task.ID, func(task *db.Task) {
-			task.WorktreePath, task.SessionID, task.Paused = "", "", false
+		err := cmp.Or(tx.FailQueuedMessages(ctx, task.ID), tx.RetireSessions(ctx, task.ID), tx.EditTask(ctx, task.ID, func(task *db.Task) {
 			if dropBranch {
 				if task.OwnBranch != "" {
 					task.BranchName = ""
 				}
+				if task.SessionID != "" {
+					task.PrNumber, task.PrUrl = 0, ""
+				}
 				task.OwnBranch, task.RestoreCheckpointID, task.ResolvedBaseBranch = "", "", ""
 			}
-			also(task)
-		})
+			task.WorktreePath, task.SessionID, task.Paused = "", "", false
+		}))
+		if err != nil || then == nil {
+			return err
+		}
+		return then(tx)
 	})
 }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/kango/kango/internal/boards"
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/board"
+	"github.com/kango/kango/server/check"
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/store"
 	db "github.com/kango/kango/server/store/project"
@@ -20,6 +20,7 @@ import (
 // firstSteps is what a card shows from the commit until its effect gets further.
 var firstSteps = map[db.EffectKind]string{
 	db.EffectMove: "Moving", db.EffectStart: "Starting agent", db.EffectPause: "Pausing", db.EffectDelete: "Deleting",
+	db.EffectRetune: "Applying settings", db.EffectDemote: "Moving to the backlog", db.EffectTransfer: "Moving to another project",
 }
 
 // order is a request that ends in an effect.
@@ -50,17 +51,27 @@ func (e *Engine) place(ctx context.Context, project *board.Project, o order) (st
 		}
 		params := newEffect(ctx, o.kind, task, o.requestID)
 		params.Discard = o.discard
-		if more, err := o.commit(tx, task, &params); err != nil || !more {
-			effect.TaskID = task.ID
+		more, err := o.commit(tx, task, &params)
+		if err != nil {
 			return err
 		}
-		effect, err = insertEffect(ctx, tx, params)
-		return err
+		if more {
+			effect, err = insertEffect(ctx, tx, params)
+			return err
+		}
+		// The row is still needed, as the record that this request id has been served.
+		if effect, err = tx.InsertEffect(ctx, params); err != nil {
+			return err
+		}
+		effect.Status = db.EffectDone
+		return tx.FinishEffect(ctx, effect.Status, "", effect.ID)
 	})
-	if err != nil || effect.ID == 0 {
-		return effect.TaskID, err
+	if err != nil {
+		return "", err
 	}
-	e.wake(project, effect.TaskID)
+	if effect.Status == db.EffectPending {
+		e.wake(project, effect.TaskID)
+	}
 	if o.wait {
 		err = await(ctx, project, effect.ID)
 	}
@@ -68,7 +79,7 @@ func (e *Engine) place(ctx context.Context, project *board.Project, o order) (st
 }
 
 func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, name string) (db.Task, error) {
-	card, err := project.Task(ctx, name)
+	card, err := project.Task(name)
 	if err != nil {
 		return db.Task{}, err
 	}
@@ -76,8 +87,8 @@ func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, n
 	if err != nil {
 		return db.Task{}, err
 	}
-	if slices.ContainsFunc(pending, func(effect db.TaskEffect) bool { return effect.Kind == db.EffectDelete }) {
-		return db.Task{}, fault.Refused("task %d is being deleted", card.GetNumber())
+	if slices.ContainsFunc(pending, func(effect db.TaskEffect) bool { return deletes(effect) }) {
+		return db.Task{}, fault.Refused("task %d is being taken off the board", card.GetNumber())
 	}
 	return tx.GetTask(ctx, card.GetId())
 }
@@ -85,7 +96,7 @@ func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, n
 func newEffect(ctx context.Context, kind db.EffectKind, task db.Task, requestID string) db.InsertEffectParams {
 	return db.InsertEffectParams{
 		TaskID: task.ID, Kind: kind, FromSwimlaneID: task.SwimlaneID, FromPosition: task.Position, ToSwimlaneID: task.SwimlaneID,
-		CallerSessionID: auth.From(ctx).SessionID, RequestID: cmp.Or(requestID, uuid.NewString()), CreatedAt: store.Now(),
+		Caller: auth.From(ctx).Name, RequestID: cmp.Or(requestID, uuid.NewString()), CreatedAt: store.Now(),
 	}
 }
 
@@ -99,55 +110,6 @@ func insertEffect(ctx context.Context, tx *board.Tx, params db.InsertEffectParam
 	})
 }
 
-// agentName gives the proper spelling of an agent's name. An empty name stays empty.
-func (e *Engine) agentName(name string) (string, error) {
-	if name == "" {
-		return "", nil
-	}
-	agents, err := e.sessions.Roster()
-	if err != nil {
-		return "", err
-	}
-	adapter, err := agents.Find(name)
-	if err != nil {
-		return "", err
-	}
-	return adapter.Info().Name, nil
-}
-
-// Create adds a task. One that is created in an agent column starts as if it had been moved there.
-func (e *Engine) Create(ctx context.Context, project *board.Project, request *pb.CreateTaskRequest) (id string, err error) {
-	request.RequestId = cmp.Or(request.GetRequestId(), uuid.NewString())
-	// A retry must not be checked again: the first try may have taken its branch.
-	if id, err = project.Read.GetTaskIDByRequest(ctx, request.GetRequestId()); !store.Missing(err) {
-		return id, err
-	}
-	if request.Agent, err = e.agentName(request.GetAgent()); err != nil {
-		return "", err
-	}
-	draft, err := project.Draft(ctx, request)
-	if err != nil {
-		return "", err
-	}
-	err = project.Write(ctx, func(tx *board.Tx) error {
-		if id, err = tx.GetTaskIDByRequest(ctx, request.GetRequestId()); !store.Missing(err) {
-			return err
-		}
-		task, err := tx.Insert(ctx, draft)
-		if id = task.ID; err != nil || !draft.Column.GetAutoSpawn() {
-			return err
-		}
-		params := newEffect(ctx, db.EffectMove, task, "")
-		params.FromSwimlaneID = project.ColumnWithRole(pb.ColumnRole_COLUMN_ROLE_TODO).GetId()
-		_, err = insertEffect(ctx, tx, params)
-		return err
-	})
-	if err == nil && draft.Column.GetAutoSpawn() {
-		e.wake(project, id)
-	}
-	return id, err
-}
-
 // Move puts a task in a column, or at another slot of its own.
 func (e *Engine) Move(ctx context.Context, project *board.Project, request *pb.MoveTaskRequest) (string, error) {
 	return e.place(ctx, project, order{
@@ -158,7 +120,7 @@ func (e *Engine) Move(ctx context.Context, project *board.Project, request *pb.M
 				return false, err
 			}
 			stays := column.GetId() == task.SwimlaneID
-			if effect.Message, err = handOff(request.GetMessage(), column, stays); err != nil {
+			if effect.Message, err = handOff(request.GetMessage(), project.ColumnFor(column.GetId(), task.ProfileID), stays); err != nil {
 				return false, err
 			}
 			if stays && request.Position == nil {
@@ -184,23 +146,28 @@ func handOff(message string, column *pb.Column, stays bool) (string, error) {
 	case !column.GetAutoSpawn():
 		return "", fault.Refused("%s runs no agent that could read the message; move the task without one", column.GetName())
 	default:
-		return board.CleanMessage(message)
+		return check.Message(message)
 	}
 }
 
 // Start starts or resumes a task's agent, and returns once it runs or is queued.
 func (e *Engine) Start(ctx context.Context, project *board.Project, request *pb.StartAgentRequest) (string, error) {
-	name, err := e.agentName(request.GetAgent())
+	change := new(pb.TaskChange)
+	if request.GetAgent() != "" {
+		change.Agent = &request.Agent
+	}
+	edit, err := project.PrepareEdit(ctx, db.Task{}, change)
 	if err != nil {
 		return "", err
 	}
 	return e.place(ctx, project, order{
 		kind: db.EffectStart, task: request.GetTask(), requestID: request.GetRequestId(), wait: true,
 		commit: func(tx *board.Tx, task db.Task, _ *db.InsertEffectParams) (bool, error) {
-			if err := RequireAgentColumn(project, task.SwimlaneID, task.DisplayID); err != nil {
+			if err := RequireAgentColumn(project, project.Card(task.ID)); err != nil {
 				return false, err
 			}
-			return true, tx.EditTask(ctx, task.ID, func(task *db.Task) { task.AgentOverride = cmp.Or(name, task.AgentOverride) })
+			_, err := edit.Apply(ctx, tx, task)
+			return true, err
 		},
 	})
 }
@@ -210,23 +177,15 @@ func (e *Engine) Pause(ctx context.Context, project *board.Project, request *pb.
 	return e.place(ctx, project, order{
 		kind: db.EffectPause, task: request.GetTask(), requestID: request.GetRequestId(), wait: true,
 		commit: func(_ *board.Tx, task db.Task, _ *db.InsertEffectParams) (bool, error) {
-			return true, RequireAgentColumn(project, task.SwimlaneID, task.DisplayID)
+			return true, RequireAgentColumn(project, project.Card(task.ID))
 		},
 	})
 }
 
-// Delete removes a task once its work is saved.
-func (e *Engine) Delete(ctx context.Context, project *board.Project, request *pb.DeleteTaskRequest) (string, error) {
-	return e.place(ctx, project, order{
-		kind: db.EffectDelete, task: request.GetTask(), requestID: request.GetRequestId(), discard: request.GetDiscard(), wait: true,
-		commit: func(*board.Tx, db.Task, *db.InsertEffectParams) (bool, error) { return true, nil },
-	})
-}
-
-// RequireAgentColumn refuses a task whose column runs no agent.
-func RequireAgentColumn(project *board.Project, columnID string, number int64) error {
-	if column := boards.Column(project.Info(), columnID); !column.GetAutoSpawn() {
-		return fault.Refused("task %d is in %s, which runs no agent; move it to a column that does", number, column.GetName())
+// RequireAgentColumn refuses a task whose column runs no agent for it.
+func RequireAgentColumn(project *board.Project, card *pb.Task) error {
+	if column := project.ColumnFor(card.GetColumnId(), card.GetProfileId()); !column.GetAutoSpawn() {
+		return fault.Refused("task %d is in %s, which runs no agent; move it to a column that does", card.GetNumber(), column.GetName())
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/kango/kango/server/agent"
 	"github.com/kango/kango/server/agent/roster"
 	"github.com/kango/kango/server/auth"
+	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/machine"
 	"github.com/kango/kango/server/store"
 	db "github.com/kango/kango/server/store/project"
@@ -49,9 +50,9 @@ func (m *Manager) programLink() string { return m.Home.Join("bin", "kango") }
 
 // launch starts a queued session's program. A program that cannot start ends the session and
 // shows why on the card. An error means that not even that could be stored.
-func (m *Manager) launch(r *run, agents roster.Roster) error {
+func (m *Manager) launch(r *run) error {
 	row, token := r.row, auth.NewToken()
-	spawn, err := m.prepare(r, &row, agents, token)
+	spawn, err := m.prepare(r, &row, token)
 	if err != nil {
 		return m.finish(r, r.row, db.SessionExited, err.Error())
 	}
@@ -75,7 +76,12 @@ func (m *Manager) launch(r *run, agents roster.Roster) error {
 }
 
 // prepare builds a session's command, and notes it in the row.
-func (m *Manager) prepare(r *run, row *db.Session, agents roster.Roster, token string) (*pb.SpawnRequest, error) {
+func (m *Manager) prepare(r *run, row *db.Session, token string) (*pb.SpawnRequest, error) {
+	config, err := r.project.Settings()
+	if err != nil {
+		return nil, err
+	}
+	agents := roster.New(config.Agent, m.Projects.Machine)
 	adapter, err := agents.Find(row.SessionType)
 	if err != nil {
 		return nil, err
@@ -93,6 +99,9 @@ func (m *Manager) prepare(r *run, row *db.Session, agents roster.Roster, token s
 	if err != nil {
 		return nil, err
 	}
+	if config.MCPServer.Enabled {
+		launch.MCPURL = m.MCPURL
+	}
 	args, err := adapter.Arguments(launch)
 	if err != nil {
 		return nil, err
@@ -104,22 +113,22 @@ func (m *Manager) prepare(r *run, row *db.Session, agents roster.Roster, token s
 	}
 	return &pb.SpawnRequest{
 		TerminalId: row.ID, Arguments: append([]string{program}, args...), Directory: row.Cwd,
-		Environment: m.environment(task, token), Token: token, QuietAfter: durationpb.New(silence),
+		Environment: m.environment(task, launch, token), Token: token, QuietAfter: durationpb.New(silence),
 	}, nil
 }
 
 func (m *Manager) describeLaunch(r *run, row db.Session, task db.Task) (agent.Launch, error) {
 	files := m.Projects.Machine
-	gitDirs, err := r.project.Repo.At(row.Cwd).Output(m.life, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir")
+	gitDirs, err := r.project.Repo().At(row.Cwd).Output(m.life, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir")
 	if err != nil {
 		return agent.Launch{}, err
 	}
 	launch := agent.Launch{
-		Mode: agent.Mode(row.PermissionMode), Repository: r.project.Repo.Dir, GitDirs: strings.Split(gitDirs, "\n"),
-		MCPURL: m.MCPURL, HookCommand: quoteForShell(m.programLink()) + " hook event",
+		Mode: agent.Mode(row.PermissionMode), Repository: r.project.Repo().Dir, GitDirs: strings.Split(gitDirs, "\n"),
+		Model: row.Model, Effort: row.Effort, Attachments: r.project.AttachmentFolder(), HookCommand: quoteForShell(m.programLink()) + " hook event",
 		Trusted: func(path string) bool {
 			return r.project.Info().GetTrusted() ||
-				!machine.Exists(files, filepath.Join(row.Cwd, path)) && !machine.Exists(files, filepath.Join(r.project.Repo.Dir, path))
+				!machine.Exists(files, filepath.Join(row.Cwd, path)) && !machine.Exists(files, filepath.Join(r.project.Repo().Dir, path))
 		},
 	}
 	// A conversation with no file was never begun, or its program has deleted it.
@@ -127,11 +136,11 @@ func (m *Manager) describeLaunch(r *run, row db.Session, task db.Task) (agent.La
 		launch.Conversation = row.AgentSessionID
 		return launch, nil
 	}
-	launch.Prompt, err = m.firstPrompt(task)
+	launch.Prompt, err = m.firstPrompt(r.project, task)
 	return launch, err
 }
 
-func (m *Manager) firstPrompt(task db.Task) (string, error) {
+func (m *Manager) firstPrompt(project *board.Project, task db.Task) (string, error) {
 	description := escapeXML.Replace(task.Description)
 	if len(description) > maxPromptBytes {
 		path := m.Home.Join("prompts", task.ID+".md")
@@ -143,10 +152,15 @@ func (m *Manager) firstPrompt(task db.Task) (string, error) {
 	if description != "" {
 		description = "<description>" + description + "</description>\n"
 	}
-	return "<task>\n<title>" + escapeXML.Replace(task.Title) + "</title>\n" + description + "</task>", nil
+	prompt := "<task>\n<title>" + escapeXML.Replace(task.Title) + "</title>\n" + description + "</task>"
+	attachments, err := project.Read.ListTaskAttachments(m.life, task.ID)
+	for _, attachment := range attachments {
+		prompt += "\n" + attachment.FilePath
+	}
+	return prompt, err
 }
 
-func (m *Manager) environment(task db.Task, token string) []string {
+func (m *Manager) environment(task db.Task, launch agent.Launch, token string) []string {
 	environment := m.Projects.Machine.Environment()
 	path := filepath.Dir(m.programLink())
 	for _, entry := range environment {
@@ -159,7 +173,10 @@ func (m *Manager) environment(task db.Task, token string) []string {
 		"PATH="+path,
 		"PWD="+task.WorktreePath,
 		home.EnvHome+"="+string(m.Home),
-		home.EnvMCPURL+"="+m.MCPURL,
+		home.EnvMCPURL+"="+launch.MCPURL,
+		home.EnvModel+"="+launch.Model,
+		home.EnvEffort+"="+launch.Effort,
+		home.EnvPermissionMode+"="+string(launch.Mode),
 		home.EnvToken+"="+token,
 		fmt.Sprintf("%s=%d", home.EnvTaskNumber, task.DisplayID),
 	)

@@ -25,7 +25,6 @@ import (
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/fault"
-	"github.com/kango/kango/server/settings"
 	"github.com/kango/kango/server/store"
 	db "github.com/kango/kango/server/store/project"
 )
@@ -34,8 +33,8 @@ import (
 type Config struct {
 	Home     home.Dir
 	Projects *board.Registry
-	Settings settings.File
-	MCPURL   string
+	// MCPURL is where local agents reach the tools.
+	MCPURL string
 	// HostProcess starts the host, and the two clients reach it.
 	HostProcess daemon.Process
 	Host        rpc.HostServiceClient
@@ -57,7 +56,6 @@ type Manager struct {
 	runs []*run
 	// hostPID is 0 while there is no link to the host.
 	hostPID int32
-	limit   int
 	// draining stops the queue for good.
 	draining bool
 }
@@ -89,24 +87,22 @@ func Open(ctx context.Context, config Config) (*Manager, error) {
 		m.Close()
 		return nil, fmt.Errorf("reach the terminal host: %w", err)
 	}
-	m.background.Go(func() {
-		if err := m.Settings.Watch(m.life, m.dispatchNow); err != nil {
-			slog.Warn("a new agent limit will apply only when an agent starts or ends", "error", err)
-		}
-	})
+	m.Projects.Settings.OnChange(m.dispatchNow)
 	return m, nil
 }
 
 // Close stops following the host. Agents go on running.
 func (m *Manager) Close() {
+	m.mu.Lock()
+	m.draining = true
+	m.mu.Unlock()
 	m.end()
 	m.background.Wait()
 }
 
 func (m *Manager) loadRuns(ctx context.Context) error {
 	// Broken settings must not stop the server from following agents that already run.
-	config, _ := m.Settings.Load()
-	agents := roster.New(config.Agent, m.Projects.Machine)
+	agents := roster.New(m.Projects.Settings.Current().Agent, m.Projects.Machine)
 	for _, project := range m.Projects.All() {
 		rows, err := project.Read.ListOpenSessions(ctx)
 		if err != nil {
@@ -128,16 +124,8 @@ func (m *Manager) loadRuns(ctx context.Context) error {
 
 func (m *Manager) grant(r *run) {
 	if r.row.TokenHash != "" {
-		m.Projects.Tokens.Grant(r.row.TokenHash, auth.Principal{
-			Kind: auth.Session, ProjectID: r.project.ID, TaskID: r.row.TaskID, SessionID: r.row.ID,
-		})
+		m.Projects.Tokens.Grant(r.row.TokenHash, auth.Principal{Kind: auth.Session, Name: r.row.ID, ProjectID: r.project.ID})
 	}
-}
-
-// Roster returns the agents that the present settings allow.
-func (m *Manager) Roster() (roster.Roster, error) {
-	config, err := m.Settings.Load()
-	return roster.New(config.Agent, m.Projects.Machine), err
 }
 
 // HostPID returns the host's process id, or 0 while it cannot be reached.
@@ -160,33 +148,28 @@ func (m *Manager) runOfTask(taskID string) *run {
 
 // Start gives a task that has a worktree an agent, or a place in the queue for one. It leaves
 // an agent that runs alone, and resumes the conversation of one that has stopped.
-func (m *Manager) Start(project *board.Project, taskID string, mode agent.Mode) error {
+func (m *Manager) Start(project *board.Project, task db.Task, agents roster.Roster, setup board.Setup) (err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.runOfTask(taskID) != nil {
+	if m.runOfTask(task.ID) != nil {
 		return nil
 	}
-	config, err := m.Settings.Load()
-	if err != nil {
+	r := &run{project: project}
+	if setup.Agent == "" {
+		_, err := agents.Default()
+		return fmt.Errorf("%w: `kango task start %d --agent shell`", err, task.DisplayID)
+	}
+	if r.adapter, err = agents.Find(setup.Agent); err != nil {
 		return err
 	}
-	r := &run{project: project}
 	err = project.Write(m.life, func(tx *board.Tx) error {
-		task, err := tx.GetTask(m.life, taskID)
-		if err != nil {
-			return err
-		}
-		last, err := tx.GetSession(m.life, task.SessionID)
+		name := r.adapter.Info().Name
+		last, err := tx.GetLastSessionOfAgent(m.life, task.ID, name)
 		if err != nil && !store.Missing(err) {
 			return err
 		}
-		if r.adapter, err = chooseAgent(roster.New(config.Agent, m.Projects.Machine), task, last); err != nil {
-			return err
-		}
-		if name := r.adapter.Info().Name; name != last.SessionType {
-			last = db.Session{TaskID: taskID, SessionType: name}
-		}
-		last.Cwd, last.PermissionMode = task.WorktreePath, string(cmp.Or(mode, config.Agent.PermissionMode))
+		last.TaskID, last.SessionType, last.Cwd = task.ID, name, task.WorktreePath
+		last.PermissionMode, last.Model, last.Effort = string(setup.Mode), setup.Model, setup.Effort
 		r.row, err = m.enqueue(tx, last)
 		return err
 	})
@@ -196,31 +179,17 @@ func (m *Manager) Start(project *board.Project, taskID string, mode agent.Mode) 
 	m.runs = append(m.runs, r)
 	m.dispatch()
 	if r.row.Status == db.SessionExited {
-		return fault.Refused("%s", project.Card(taskID).GetError())
+		return fault.Refused("%s", project.Card(task.ID).GetError())
 	}
 	return nil
-}
-
-// chooseAgent keeps a task with the agent that has its conversation, even if another is installed later.
-func chooseAgent(agents roster.Roster, task db.Task, last db.Session) (agent.Adapter, error) {
-	if task.AgentOverride != "" {
-		return agents.Find(task.AgentOverride)
-	}
-	if last.AgentSessionID != "" {
-		return agents.Find(last.SessionType)
-	}
-	adapter, err := agents.Default()
-	if err != nil {
-		return nil, fmt.Errorf("%w: `kango task start %d --agent shell`", err, task.DisplayID)
-	}
-	return adapter, nil
 }
 
 // enqueue stores a queued session that continues from another.
 func (m *Manager) enqueue(tx *board.Tx, last db.Session) (db.Session, error) {
 	row, err := tx.InsertSession(m.life, db.InsertSessionParams{
 		ID: uuid.NewString(), TaskID: last.TaskID, SessionType: last.SessionType, AgentSessionID: last.AgentSessionID,
-		TranscriptPath: last.TranscriptPath, Cwd: last.Cwd, PermissionMode: last.PermissionMode, QueuedAt: store.Now(),
+		TranscriptPath: last.TranscriptPath, Cwd: last.Cwd, PermissionMode: last.PermissionMode,
+		Model: last.Model, Effort: last.Effort, QueuedAt: store.Now(),
 	})
 	if err != nil {
 		return row, fmt.Errorf("queue session: %w", err)
@@ -236,21 +205,19 @@ func (m *Manager) dispatchNow() {
 
 // dispatch starts queued sessions, oldest first, while there are free slots.
 func (m *Manager) dispatch() {
-	// A file that is broken, or half written, keeps the queue as it is until the next edit.
-	if config, err := m.Settings.Load(); err == nil {
-		m.limit = config.Agent.MaxConcurrentSessions
-		for m.hostPID != 0 && !m.draining && m.running() < m.limit {
-			next := m.find(func(row db.Session) bool { return row.Status == db.SessionQueued })
-			if next == nil {
-				break
-			}
-			if err := m.launch(next, roster.New(config.Agent, m.Projects.Machine)); err != nil {
-				slog.Error("an agent stays queued", "task", next.row.TaskID, "error", err)
-				break
-			}
+	// A file that is broken keeps the queue as it is until the next edit.
+	config, broken := m.Projects.Settings.Global()
+	for broken == nil && m.hostPID != 0 && !m.draining && m.running() < config.Agent.MaxConcurrentSessions {
+		next := m.find(func(row db.Session) bool { return row.Status == db.SessionQueued })
+		if next == nil {
+			break
+		}
+		if err := m.launch(next); err != nil {
+			slog.Error("an agent stays queued", "task", next.row.TaskID, "error", err)
+			break
 		}
 	}
-	capacity := &pb.Capacity{Running: int32(m.running()), Limit: int32(m.limit)}
+	capacity := &pb.Capacity{Running: int32(m.running()), Limit: int32(config.Agent.MaxConcurrentSessions)}
 	var shown *pb.Capacity
 	m.Projects.Feed.Read(func(state *boards.State) { shown = state.Capacity() })
 	if shown.GetRunning() != capacity.GetRunning() || shown.GetLimit() != capacity.GetLimit() {

@@ -41,9 +41,9 @@ var deliveries = map[db.MessageStatus]pb.Delivery{
 // Message is text for a task's agent.
 type Message struct {
 	TaskID, Text string
-	// CallerSessionID is empty for the owner.
-	CallerSessionID string
-	RequestID       string
+	// Caller is empty for the owner.
+	Caller    string
+	RequestID string
 }
 
 // Post adds a message to its task's queue.
@@ -51,7 +51,7 @@ func (m *Manager) Post(project *board.Project, message Message) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	r := m.runOfTask(message.TaskID)
-	if r != nil && r.adapter.Info().RunsInput && message.CallerSessionID != "" {
+	if r != nil && r.adapter.Info().RunsInput && message.Caller != "" {
 		return fault.Denied("this task runs a plain shell, where a message would be a command; only the owner may send to it")
 	}
 	err := project.Write(m.life, func(tx *board.Tx) error {
@@ -61,7 +61,7 @@ func (m *Manager) Post(project *board.Project, message Message) error {
 			return fault.Exhausted("%d messages already wait for this agent; send more once it has taken some", maxQueued)
 		}
 		return tx.InsertMessage(m.life, db.InsertMessageParams{
-			TaskID: message.TaskID, Text: message.Text, CallerSessionID: message.CallerSessionID,
+			TaskID: message.TaskID, Text: message.Text, Caller: message.Caller,
 			RequestID: message.RequestID, CreatedAt: store.Now(),
 		})
 	})
@@ -73,7 +73,7 @@ func (m *Manager) Post(project *board.Project, message Message) error {
 
 // Send posts a message from the caller, and waits for its outcome while one is near.
 func (m *Manager) Send(ctx context.Context, project *board.Project, taskID, text, requestID string) (pb.Delivery, error) {
-	if err := m.Post(project, Message{taskID, text, auth.From(ctx).SessionID, requestID}); err != nil {
+	if err := m.Post(project, Message{taskID, text, auth.From(ctx).Name, requestID}); err != nil {
 		return 0, err
 	}
 	waiting, cancel := context.WithTimeout(ctx, outcomeWait)
@@ -152,7 +152,7 @@ func (m *Manager) submit(r *run, message db.SessionMessagesSent) {
 // typeMessage returns the status that a message has after one try.
 func (m *Manager) typeMessage(row db.Session, info agent.Info, message db.SessionMessagesSent) db.MessageStatus {
 	text := message.Text + info.AfterText
-	if message.CallerSessionID != "" {
+	if message.Caller != "" {
 		if info.RunsInput {
 			return db.MessageFailed
 		}

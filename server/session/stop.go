@@ -79,6 +79,9 @@ func (m *Manager) exited(r *run, row db.Session, exit *pb.ExitEvent) error {
 	case r.stopping || exit.GetCause() == pb.ExitCause_EXIT_CAUSE_TERMINATED:
 		return m.finish(r, row, db.SessionSuspended, "")
 	case exit.GetCause() == pb.ExitCause_EXIT_CAUSE_INTERRUPTED:
+		if !m.Projects.Settings.Current().Agent.AutoResume {
+			return m.finish(r, row, db.SessionSuspended, "")
+		}
 		return m.requeue(r, row)
 	}
 	row.ExitCode = sql.NullInt64{Int64: int64(exit.GetCode()), Valid: true}

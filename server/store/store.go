@@ -14,6 +14,7 @@ import (
 
 	_ "github.com/mattn/go-sqlite3" // The driver.
 	"github.com/pressly/goose/v3"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/kango/kango/server/store/global"
 	"github.com/kango/kango/server/store/project"
@@ -137,4 +138,12 @@ func FormatTime(t time.Time) string { return t.UTC().Format(timeLayout) }
 func ParseTime(text string) time.Time {
 	t, _ := time.Parse(timeLayout, text)
 	return t
+}
+
+// Timestamp gives a stored time as the API has it. An absent one is nil.
+func Timestamp(text string) *timestamppb.Timestamp {
+	if text == "" {
+		return nil
+	}
+	return timestamppb.New(ParseTime(text))
 }

@@ -36,7 +36,7 @@ func (s *Set) NameBranch(ctx context.Context, title string, number int64) (strin
 	stem := strings.TrimPrefix(Slug(title)+"-"+strconv.FormatInt(number, 10), "-")
 	for name, try := stem, 2; ; name, try = fmt.Sprintf("%s-%d", stem, try), try+1 {
 		// The pattern also finds a branch that uses the name as a folder.
-		taken, err := s.repo.Output(ctx, "for-each-ref", "--count=1", "refs/heads/"+name, "refs/remotes/origin/"+name)
+		taken, err := s.Repo().Output(ctx, "for-each-ref", "--count=1", "refs/heads/"+name, "refs/remotes/origin/"+name)
 		if err != nil || taken == "" {
 			return name, err
 		}
@@ -46,7 +46,7 @@ func (s *Set) NameBranch(ctx context.Context, title string, number int64) (strin
 // RetireBranch keeps a branch's commits in a private ref and deletes the branch.
 // A branch that someone has checked out stays.
 func (s *Set) RetireBranch(ctx context.Context, number int64, branch string) error {
-	tip, err := s.repo.Tip(ctx, branch)
+	tip, err := s.Repo().Tip(ctx, branch)
 	if err != nil || tip == "" {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 // Restore makes a task's worktree as a checkpoint holds it. If the branch has moved since, the
 // uncommitted work is merged onto its new commit, and Restore reports whether that left conflicts.
 func (s *Set) Restore(ctx context.Context, number int64, checkpoint Checkpoint) (conflicts bool, err error) {
-	head, err := s.repo.Commit(ctx, checkpoint.Ref+"^")
+	head, err := s.Repo().Commit(ctx, checkpoint.Ref+"^")
 	if err != nil {
 		return false, err
 	}

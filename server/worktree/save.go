@@ -54,8 +54,8 @@ func (s *Set) Save(ctx context.Context, number int64, reason string) (Checkpoint
 		Ref:    fmt.Sprintf("refs/kango/saved/%d/%s", number, id),
 		Folder: filepath.Join(s.folders.Saved, fmt.Sprintf("%d-%s", number, id)),
 	}
-	if err := s.save(ctx, s.repo.At(s.Path(number)), &checkpoint, reason); err != nil {
-		_ = s.repo.Machine.RemoveAll(checkpoint.Folder)
+	if err := s.save(ctx, s.Repo().At(s.Path(number)), &checkpoint, reason); err != nil {
+		_ = s.Repo().Machine.RemoveAll(checkpoint.Folder)
 		return Checkpoint{}, err
 	}
 	return checkpoint, nil

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/git"
@@ -26,7 +27,7 @@ const unfinished = "Kango is setting up this worktree"
 
 // Set is the worktrees that Kango keeps for one repository.
 type Set struct {
-	repo     git.Repo
+	repo     atomic.Pointer[git.Repo]
 	folders  Folders
 	deleting sync.WaitGroup
 
@@ -47,9 +48,34 @@ type Folders struct {
 
 // Open returns the set for a repository, after deleting what a crash left in the trash.
 func Open(repo git.Repo, folders Folders) *Set {
-	set := &Set{repo: repo, folders: folders}
+	set := &Set{folders: folders}
+	set.repo.Store(&repo)
 	set.delete(folders.Trash)
 	return set
+}
+
+// Repo returns the repository's main checkout.
+func (s *Set) Repo() git.Repo { return *s.repo.Load() }
+
+// Relocate ties the worktrees of some tasks to the place that their repository has moved to.
+func (s *Set) Relocate(ctx context.Context, dir string, numbers []int64) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	moved := s.Repo().At(dir)
+	known, err := moved.Worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	for _, number := range numbers {
+		if !slices.ContainsFunc(known, func(w git.Worktree) bool { return w.Path == s.Path(number) }) {
+			return fault.Refused("%s does not know the worktree of task %d, so it is another clone; move the project's own folder there", dir, number)
+		}
+	}
+	if err := moved.Run(ctx, "worktree", "repair"); err != nil {
+		return err
+	}
+	s.repo.Store(&moved)
+	return nil
 }
 
 // Close waits until removed worktrees are deleted.
@@ -74,13 +100,13 @@ func (s *Set) Holds(path string) bool { return strings.HasPrefix(path+"/", s.fol
 func (s *Set) list(ctx context.Context) ([]git.Worktree, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.repo.Worktrees(ctx)
+	return s.Repo().Worktrees(ctx)
 }
 
 func (s *Set) change(ctx context.Context, args ...string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.repo.Run(ctx, args...)
+	return s.Repo().Run(ctx, args...)
 }
 
 // site is what there is at a task's path.
@@ -99,7 +125,7 @@ func (s *Set) inspect(ctx context.Context, number int64) (site, error) {
 		return site{}, err
 	}
 	found := site{Worktree: git.Worktree{Path: path}}
-	if info, err := s.repo.Machine.Lstat(filepath.Join(path, ".git")); err == nil {
+	if info, err := s.Repo().Machine.Lstat(filepath.Join(path, ".git")); err == nil {
 		found.linked = info.Mode().IsRegular()
 	}
 	if at := slices.IndexFunc(worktrees, func(w git.Worktree) bool { return w.Path == path }); at > 0 {
@@ -155,7 +181,7 @@ func (s *Set) build(ctx context.Context, number int64, branch, commit string, fi
 	if err := s.change(ctx, append([]string{"worktree", "add", "--no-checkout", "--lock", "--reason", unfinished}, target...)...); err != nil {
 		return err
 	}
-	if err := fill(s.repo.At(path)); err != nil {
+	if err := fill(s.Repo().At(path)); err != nil {
 		if err := s.clear(ctx, number); err != nil {
 			slog.Warn("an unfinished worktree stays", "path", path, "error", err)
 		}
@@ -165,14 +191,14 @@ func (s *Set) build(ctx context.Context, number int64, branch, commit string, fi
 }
 
 func (s *Set) claimBranch(ctx context.Context, branch, commit string) error {
-	tip, err := s.repo.Tip(ctx, branch)
+	tip, err := s.Repo().Tip(ctx, branch)
 	if err != nil {
 		return err
 	}
 	if tip != "" {
 		return s.CheckFree(ctx, branch)
 	}
-	return s.repo.Run(ctx, "branch", "--no-track", branch, commit)
+	return s.Repo().Run(ctx, "branch", "--no-track", branch, commit)
 }
 
 func checkOut(ctx context.Context, tree git.Repo, revision string) error {
@@ -183,7 +209,7 @@ func checkOut(ctx context.Context, tree git.Repo, revision string) error {
 // finishCheckout does what the user's own checkout would. The worktree is of use even if that fails.
 func (s *Set) finishCheckout(ctx context.Context, tree git.Repo) {
 	var steps [][]string
-	if machine.Exists(s.repo.Machine, filepath.Join(tree.Dir, ".gitmodules")) {
+	if machine.Exists(s.Repo().Machine, filepath.Join(tree.Dir, ".gitmodules")) {
 		steps = append(steps, []string{"submodule", "update", "--init", "--recursive"})
 	}
 	if head, err := tree.Commit(ctx, "HEAD"); err == nil {
@@ -208,10 +234,10 @@ func (s *Set) clear(ctx context.Context, number int64) error {
 	if found.LockReason == unfinished {
 		return s.discard(ctx, found)
 	}
-	if machine.Exists(s.repo.Machine, found.Path) {
+	if machine.Exists(s.Repo().Machine, found.Path) {
 		aside := filepath.Join(s.folders.Saved, fmt.Sprintf("%d-stray-%s", number, newName()))
 		slog.Warn("a folder that is no worktree was moved", "from", found.Path, "to", aside)
-		if err := s.repo.Machine.Rename(found.Path, aside); err != nil {
+		if err := s.Repo().Machine.Rename(found.Path, aside); err != nil {
 			return err
 		}
 	}
@@ -244,9 +270,9 @@ func (s *Set) Remove(ctx context.Context, number int64) error {
 
 // discard moves a listed worktree to the trash and has git forget it.
 func (s *Set) discard(ctx context.Context, found site) error {
-	if machine.Exists(s.repo.Machine, found.Path) {
+	if machine.Exists(s.Repo().Machine, found.Path) {
 		trashed := filepath.Join(s.folders.Trash, newName())
-		if err := s.repo.Machine.Rename(found.Path, trashed); err != nil {
+		if err := s.Repo().Machine.Rename(found.Path, trashed); err != nil {
 			return err
 		}
 		s.deleting.Go(func() { s.delete(trashed) })
@@ -255,14 +281,14 @@ func (s *Set) discard(ctx context.Context, found site) error {
 }
 
 func (s *Set) delete(trashed string) {
-	if err := s.repo.Machine.RemoveAll(trashed); err != nil {
+	if err := s.Repo().Machine.RemoveAll(trashed); err != nil {
 		slog.Warn("a removed worktree still takes disk space", "path", trashed, "error", err)
 	}
 }
 
 // keep points a private ref at a commit.
 func (s *Set) keep(ctx context.Context, ref, commit string) error {
-	return durable(s.repo).Run(ctx, "update-ref", ref, commit)
+	return durable(s.Repo()).Run(ctx, "update-ref", ref, commit)
 }
 
 // durable makes git put what it writes on disk before it returns.

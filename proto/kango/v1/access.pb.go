@@ -30,10 +30,12 @@ const (
 	Access_ACCESS_UNSPECIFIED Access = 0
 	// Look at boards and terminals.
 	Access_ACCESS_READ Access = 1
-	// Create, move, message and delete tasks.
+	// Change tasks, the backlog and the board.
 	Access_ACCESS_WRITE Access = 2
-	// Type into terminals, add projects, hand out tokens and stop the server.
+	// Type into terminals, add projects, approve, change settings, hand out tokens and stop the server.
 	Access_ACCESS_OWNER Access = 3
+	// Read what spans all projects, such as logs.
+	Access_ACCESS_READ_ALL Access = 4
 )
 
 // Enum value maps for Access.
@@ -43,12 +45,14 @@ var (
 		1: "ACCESS_READ",
 		2: "ACCESS_WRITE",
 		3: "ACCESS_OWNER",
+		4: "ACCESS_READ_ALL",
 	}
 	Access_value = map[string]int32{
 		"ACCESS_UNSPECIFIED": 0,
 		"ACCESS_READ":        1,
 		"ACCESS_WRITE":       2,
 		"ACCESS_OWNER":       3,
+		"ACCESS_READ_ALL":    4,
 	}
 )
 
@@ -100,12 +104,13 @@ var File_kango_v1_access_proto protoreflect.FileDescriptor
 
 const file_kango_v1_access_proto_rawDesc = "" +
 	"\n" +
-	"\x15kango/v1/access.proto\x12\bkango.v1\x1a google/protobuf/descriptor.proto*U\n" +
+	"\x15kango/v1/access.proto\x12\bkango.v1\x1a google/protobuf/descriptor.proto*j\n" +
 	"\x06Access\x12\x16\n" +
 	"\x12ACCESS_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vACCESS_READ\x10\x01\x12\x10\n" +
 	"\fACCESS_WRITE\x10\x02\x12\x10\n" +
-	"\fACCESS_OWNER\x10\x03:J\n" +
+	"\fACCESS_OWNER\x10\x03\x12\x13\n" +
+	"\x0fACCESS_READ_ALL\x10\x04:J\n" +
 	"\x06access\x12\x1e.google.protobuf.MethodOptions\x18\xb4\x87\x03 \x01(\x0e2\x10.kango.v1.AccessR\x06accessB\x93\x01\n" +
 	"\fcom.kango.v1B\vAccessProtoP\x01Z5github.com/kango/kango/proto/kango/v1;kangov1\xa2\x02\x03KXX\xaa\x02\bKango.V1\xca\x02\bKango\\V1\xe2\x02\x14Kango\\V1\\GPBMetadata\xea\x02\tKango::V1b\x06proto3"
 

@@ -190,6 +190,8 @@ type Change struct {
 	//	*Change_Task
 	//	*Change_RemovedTaskId
 	//	*Change_Capacity
+	//	*Change_RemovedProjectId
+	//	*Change_Groups
 	Kind          isChange_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -268,6 +270,24 @@ func (x *Change) GetCapacity() *Capacity {
 	return nil
 }
 
+func (x *Change) GetRemovedProjectId() string {
+	if x != nil {
+		if x, ok := x.Kind.(*Change_RemovedProjectId); ok {
+			return x.RemovedProjectId
+		}
+	}
+	return ""
+}
+
+func (x *Change) GetGroups() *Groups {
+	if x != nil {
+		if x, ok := x.Kind.(*Change_Groups); ok {
+			return x.Groups
+		}
+	}
+	return nil
+}
+
 type isChange_Kind interface {
 	isChange_Kind()
 }
@@ -288,6 +308,15 @@ type Change_Capacity struct {
 	Capacity *Capacity `protobuf:"bytes,4,opt,name=capacity,proto3,oneof"`
 }
 
+type Change_RemovedProjectId struct {
+	// Its tasks go with it.
+	RemovedProjectId string `protobuf:"bytes,5,opt,name=removed_project_id,json=removedProjectId,proto3,oneof"`
+}
+
+type Change_Groups struct {
+	Groups *Groups `protobuf:"bytes,6,opt,name=groups,proto3,oneof"`
+}
+
 func (*Change_Project) isChange_Kind() {}
 
 func (*Change_Task) isChange_Kind() {}
@@ -295,6 +324,10 @@ func (*Change_Task) isChange_Kind() {}
 func (*Change_RemovedTaskId) isChange_Kind() {}
 
 func (*Change_Capacity) isChange_Kind() {}
+
+func (*Change_RemovedProjectId) isChange_Kind() {}
+
+func (*Change_Groups) isChange_Kind() {}
 
 // Capacity counts agents across all projects.
 type Capacity struct {
@@ -349,6 +382,51 @@ func (x *Capacity) GetLimit() int32 {
 	return 0
 }
 
+// Groups is every group of projects, in order.
+type Groups struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Groups        []*Group               `protobuf:"bytes,1,rep,name=groups,proto3" json:"groups,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Groups) Reset() {
+	*x = Groups{}
+	mi := &file_kango_v1_board_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Groups) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Groups) ProtoMessage() {}
+
+func (x *Groups) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_board_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Groups.ProtoReflect.Descriptor instead.
+func (*Groups) Descriptor() ([]byte, []int) {
+	return file_kango_v1_board_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Groups) GetGroups() []*Group {
+	if x != nil {
+		return x.Groups
+	}
+	return nil
+}
+
 var File_kango_v1_board_proto protoreflect.FileDescriptor
 
 const file_kango_v1_board_proto_rawDesc = "" +
@@ -362,16 +440,20 @@ const file_kango_v1_board_proto_rawDesc = "" +
 	"\rWatchResponse\x12\x1a\n" +
 	"\bsnapshot\x18\x01 \x01(\bR\bsnapshot\x12*\n" +
 	"\achanges\x18\x02 \x03(\v2\x10.kango.v1.ChangeR\achanges\x12(\n" +
-	"\x06cursor\x18\x03 \x01(\v2\x10.kango.v1.CursorR\x06cursor\"\xc1\x01\n" +
+	"\x06cursor\x18\x03 \x01(\v2\x10.kango.v1.CursorR\x06cursor\"\x9d\x02\n" +
 	"\x06Change\x12-\n" +
 	"\aproject\x18\x01 \x01(\v2\x11.kango.v1.ProjectH\x00R\aproject\x12$\n" +
 	"\x04task\x18\x02 \x01(\v2\x0e.kango.v1.TaskH\x00R\x04task\x12(\n" +
 	"\x0fremoved_task_id\x18\x03 \x01(\tH\x00R\rremovedTaskId\x120\n" +
-	"\bcapacity\x18\x04 \x01(\v2\x12.kango.v1.CapacityH\x00R\bcapacityB\x06\n" +
+	"\bcapacity\x18\x04 \x01(\v2\x12.kango.v1.CapacityH\x00R\bcapacity\x12.\n" +
+	"\x12removed_project_id\x18\x05 \x01(\tH\x00R\x10removedProjectId\x12*\n" +
+	"\x06groups\x18\x06 \x01(\v2\x10.kango.v1.GroupsH\x00R\x06groupsB\x06\n" +
 	"\x04kind\":\n" +
 	"\bCapacity\x12\x18\n" +
 	"\arunning\x18\x01 \x01(\x05R\arunning\x12\x14\n" +
-	"\x05limit\x18\x02 \x01(\x05R\x05limit2P\n" +
+	"\x05limit\x18\x02 \x01(\x05R\x05limit\"1\n" +
+	"\x06Groups\x12'\n" +
+	"\x06groups\x18\x01 \x03(\v2\x0f.kango.v1.GroupR\x06groups2P\n" +
 	"\fBoardService\x12@\n" +
 	"\x05Watch\x12\x16.kango.v1.WatchRequest\x1a\x17.kango.v1.WatchResponse\"\x04\xa0\xbb\x18\x010\x01B\x92\x01\n" +
 	"\fcom.kango.v1B\n" +
@@ -389,30 +471,34 @@ func file_kango_v1_board_proto_rawDescGZIP() []byte {
 	return file_kango_v1_board_proto_rawDescData
 }
 
-var file_kango_v1_board_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_kango_v1_board_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_kango_v1_board_proto_goTypes = []any{
 	(*Cursor)(nil),        // 0: kango.v1.Cursor
 	(*WatchRequest)(nil),  // 1: kango.v1.WatchRequest
 	(*WatchResponse)(nil), // 2: kango.v1.WatchResponse
 	(*Change)(nil),        // 3: kango.v1.Change
 	(*Capacity)(nil),      // 4: kango.v1.Capacity
-	(*Project)(nil),       // 5: kango.v1.Project
-	(*Task)(nil),          // 6: kango.v1.Task
+	(*Groups)(nil),        // 5: kango.v1.Groups
+	(*Project)(nil),       // 6: kango.v1.Project
+	(*Task)(nil),          // 7: kango.v1.Task
+	(*Group)(nil),         // 8: kango.v1.Group
 }
 var file_kango_v1_board_proto_depIdxs = []int32{
 	0, // 0: kango.v1.WatchRequest.after:type_name -> kango.v1.Cursor
 	3, // 1: kango.v1.WatchResponse.changes:type_name -> kango.v1.Change
 	0, // 2: kango.v1.WatchResponse.cursor:type_name -> kango.v1.Cursor
-	5, // 3: kango.v1.Change.project:type_name -> kango.v1.Project
-	6, // 4: kango.v1.Change.task:type_name -> kango.v1.Task
+	6, // 3: kango.v1.Change.project:type_name -> kango.v1.Project
+	7, // 4: kango.v1.Change.task:type_name -> kango.v1.Task
 	4, // 5: kango.v1.Change.capacity:type_name -> kango.v1.Capacity
-	1, // 6: kango.v1.BoardService.Watch:input_type -> kango.v1.WatchRequest
-	2, // 7: kango.v1.BoardService.Watch:output_type -> kango.v1.WatchResponse
-	7, // [7:8] is the sub-list for method output_type
-	6, // [6:7] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	5, // 6: kango.v1.Change.groups:type_name -> kango.v1.Groups
+	8, // 7: kango.v1.Groups.groups:type_name -> kango.v1.Group
+	1, // 8: kango.v1.BoardService.Watch:input_type -> kango.v1.WatchRequest
+	2, // 9: kango.v1.BoardService.Watch:output_type -> kango.v1.WatchResponse
+	9, // [9:10] is the sub-list for method output_type
+	8, // [8:9] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_kango_v1_board_proto_init() }
@@ -428,6 +514,8 @@ func file_kango_v1_board_proto_init() {
 		(*Change_Task)(nil),
 		(*Change_RemovedTaskId)(nil),
 		(*Change_Capacity)(nil),
+		(*Change_RemovedProjectId)(nil),
+		(*Change_Groups)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -435,7 +523,7 @@ func file_kango_v1_board_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kango_v1_board_proto_rawDesc), len(file_kango_v1_board_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,56 +21,6 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-type ColumnRole int32
-
-const (
-	// An ordinary column.
-	ColumnRole_COLUMN_ROLE_UNSPECIFIED ColumnRole = 0
-	ColumnRole_COLUMN_ROLE_TODO        ColumnRole = 1
-	ColumnRole_COLUMN_ROLE_DONE        ColumnRole = 2
-)
-
-// Enum value maps for ColumnRole.
-var (
-	ColumnRole_name = map[int32]string{
-		0: "COLUMN_ROLE_UNSPECIFIED",
-		1: "COLUMN_ROLE_TODO",
-		2: "COLUMN_ROLE_DONE",
-	}
-	ColumnRole_value = map[string]int32{
-		"COLUMN_ROLE_UNSPECIFIED": 0,
-		"COLUMN_ROLE_TODO":        1,
-		"COLUMN_ROLE_DONE":        2,
-	}
-)
-
-func (x ColumnRole) Enum() *ColumnRole {
-	p := new(ColumnRole)
-	*p = x
-	return p
-}
-
-func (x ColumnRole) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (ColumnRole) Descriptor() protoreflect.EnumDescriptor {
-	return file_kango_v1_project_proto_enumTypes[0].Descriptor()
-}
-
-func (ColumnRole) Type() protoreflect.EnumType {
-	return &file_kango_v1_project_proto_enumTypes[0]
-}
-
-func (x ColumnRole) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use ColumnRole.Descriptor instead.
-func (ColumnRole) EnumDescriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{0}
-}
-
 type Project struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -83,7 +33,18 @@ type Project struct {
 	// In board order.
 	Columns []*Column `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"`
 	// Projects are listed by this, lowest first.
-	Position      int64 `protobuf:"varint,7,opt,name=position,proto3" json:"position,omitempty"`
+	Position int64  `protobuf:"varint,7,opt,name=position,proto3" json:"position,omitempty"`
+	GroupId  string `protobuf:"bytes,8,opt,name=group_id,json=groupId,proto3" json:"group_id,omitempty"`
+	// What a task gets unless it or its column says otherwise.
+	DefaultAgent  string `protobuf:"bytes,9,opt,name=default_agent,json=defaultAgent,proto3" json:"default_agent,omitempty"`
+	DefaultModel  string `protobuf:"bytes,10,opt,name=default_model,json=defaultModel,proto3" json:"default_model,omitempty"`
+	DefaultEffort string `protobuf:"bytes,11,opt,name=default_effort,json=defaultEffort,proto3" json:"default_effort,omitempty"`
+	// Colours as #rrggbb, by label in lower case.
+	LabelColors map[string]string `protobuf:"bytes,12,rep,name=label_colors,json=labelColors,proto3" json:"label_colors,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// What is wrong with the board file.
+	Warnings []string `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// Grows at each change to what ColumnService.GetDefinition returns.
+	Revision      uint64 `protobuf:"varint,14,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -167,37 +128,79 @@ func (x *Project) GetPosition() int64 {
 	return 0
 }
 
-type Column struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	Role  ColumnRole             `protobuf:"varint,3,opt,name=role,proto3,enum=kango.v1.ColumnRole" json:"role,omitempty"`
-	// As #rrggbb.
-	Color string `protobuf:"bytes,4,opt,name=color,proto3" json:"color,omitempty"`
-	// A Lucide icon name.
-	Icon string `protobuf:"bytes,5,opt,name=icon,proto3" json:"icon,omitempty"`
-	// Whether a task here has an agent.
-	AutoSpawn bool `protobuf:"varint,6,opt,name=auto_spawn,json=autoSpawn,proto3" json:"auto_spawn,omitempty"`
-	// Empty leaves the choice to the settings.
-	PermissionMode string `protobuf:"bytes,7,opt,name=permission_mode,json=permissionMode,proto3" json:"permission_mode,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+func (x *Project) GetGroupId() string {
+	if x != nil {
+		return x.GroupId
+	}
+	return ""
 }
 
-func (x *Column) Reset() {
-	*x = Column{}
+func (x *Project) GetDefaultAgent() string {
+	if x != nil {
+		return x.DefaultAgent
+	}
+	return ""
+}
+
+func (x *Project) GetDefaultModel() string {
+	if x != nil {
+		return x.DefaultModel
+	}
+	return ""
+}
+
+func (x *Project) GetDefaultEffort() string {
+	if x != nil {
+		return x.DefaultEffort
+	}
+	return ""
+}
+
+func (x *Project) GetLabelColors() map[string]string {
+	if x != nil {
+		return x.LabelColors
+	}
+	return nil
+}
+
+func (x *Project) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
+func (x *Project) GetRevision() uint64 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
+type Group struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Position      int64                  `protobuf:"varint,3,opt,name=position,proto3" json:"position,omitempty"`
+	Collapsed     bool                   `protobuf:"varint,4,opt,name=collapsed,proto3" json:"collapsed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Group) Reset() {
+	*x = Group{}
 	mi := &file_kango_v1_project_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *Column) String() string {
+func (x *Group) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*Column) ProtoMessage() {}
+func (*Group) ProtoMessage() {}
 
-func (x *Column) ProtoReflect() protoreflect.Message {
+func (x *Group) ProtoReflect() protoreflect.Message {
 	mi := &file_kango_v1_project_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -209,56 +212,99 @@ func (x *Column) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use Column.ProtoReflect.Descriptor instead.
-func (*Column) Descriptor() ([]byte, []int) {
+// Deprecated: Use Group.ProtoReflect.Descriptor instead.
+func (*Group) Descriptor() ([]byte, []int) {
 	return file_kango_v1_project_proto_rawDescGZIP(), []int{1}
 }
 
-func (x *Column) GetId() string {
+func (x *Group) GetId() string {
 	if x != nil {
 		return x.Id
 	}
 	return ""
 }
 
-func (x *Column) GetName() string {
+func (x *Group) GetName() string {
 	if x != nil {
 		return x.Name
 	}
 	return ""
 }
 
-func (x *Column) GetRole() ColumnRole {
+func (x *Group) GetPosition() int64 {
 	if x != nil {
-		return x.Role
+		return x.Position
 	}
-	return ColumnRole_COLUMN_ROLE_UNSPECIFIED
+	return 0
 }
 
-func (x *Column) GetColor() string {
+func (x *Group) GetCollapsed() bool {
 	if x != nil {
-		return x.Color
-	}
-	return ""
-}
-
-func (x *Column) GetIcon() string {
-	if x != nil {
-		return x.Icon
-	}
-	return ""
-}
-
-func (x *Column) GetAutoSpawn() bool {
-	if x != nil {
-		return x.AutoSpawn
+		return x.Collapsed
 	}
 	return false
 }
 
-func (x *Column) GetPermissionMode() string {
+// Approval is a script, webhook, shortcut or permission bypass that waits for the owner.
+type Approval struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Stands for exactly this content.
+	Digest string `protobuf:"bytes,1,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Such as "Script Lint in column Testing".
+	Subject string `protobuf:"bytes,2,opt,name=subject,proto3" json:"subject,omitempty"`
+	// What it would run or allow.
+	Content       string `protobuf:"bytes,3,opt,name=content,proto3" json:"content,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Approval) Reset() {
+	*x = Approval{}
+	mi := &file_kango_v1_project_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Approval) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Approval) ProtoMessage() {}
+
+func (x *Approval) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[2]
 	if x != nil {
-		return x.PermissionMode
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Approval.ProtoReflect.Descriptor instead.
+func (*Approval) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Approval) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *Approval) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *Approval) GetContent() string {
+	if x != nil {
+		return x.Content
 	}
 	return ""
 }
@@ -266,15 +312,16 @@ func (x *Column) GetPermissionMode() string {
 type AddProjectRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An absolute path.
-	Path          string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	Trust         bool   `protobuf:"varint,2,opt,name=trust,proto3" json:"trust,omitempty"`
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// Also approve all that its board file holds now.
+	Trust         bool `protobuf:"varint,2,opt,name=trust,proto3" json:"trust,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AddProjectRequest) Reset() {
 	*x = AddProjectRequest{}
-	mi := &file_kango_v1_project_proto_msgTypes[2]
+	mi := &file_kango_v1_project_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -286,7 +333,7 @@ func (x *AddProjectRequest) String() string {
 func (*AddProjectRequest) ProtoMessage() {}
 
 func (x *AddProjectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[2]
+	mi := &file_kango_v1_project_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -299,7 +346,7 @@ func (x *AddProjectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddProjectRequest.ProtoReflect.Descriptor instead.
 func (*AddProjectRequest) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{2}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *AddProjectRequest) GetPath() string {
@@ -325,7 +372,7 @@ type AddProjectResponse struct {
 
 func (x *AddProjectResponse) Reset() {
 	*x = AddProjectResponse{}
-	mi := &file_kango_v1_project_proto_msgTypes[3]
+	mi := &file_kango_v1_project_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -337,7 +384,7 @@ func (x *AddProjectResponse) String() string {
 func (*AddProjectResponse) ProtoMessage() {}
 
 func (x *AddProjectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[3]
+	mi := &file_kango_v1_project_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -350,7 +397,7 @@ func (x *AddProjectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddProjectResponse.ProtoReflect.Descriptor instead.
 func (*AddProjectResponse) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{3}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *AddProjectResponse) GetProject() *Project {
@@ -369,7 +416,7 @@ type GetProjectRequest struct {
 
 func (x *GetProjectRequest) Reset() {
 	*x = GetProjectRequest{}
-	mi := &file_kango_v1_project_proto_msgTypes[4]
+	mi := &file_kango_v1_project_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -381,7 +428,7 @@ func (x *GetProjectRequest) String() string {
 func (*GetProjectRequest) ProtoMessage() {}
 
 func (x *GetProjectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[4]
+	mi := &file_kango_v1_project_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -394,7 +441,7 @@ func (x *GetProjectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetProjectRequest.ProtoReflect.Descriptor instead.
 func (*GetProjectRequest) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{4}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetProjectRequest) GetProject() string {
@@ -413,7 +460,7 @@ type GetProjectResponse struct {
 
 func (x *GetProjectResponse) Reset() {
 	*x = GetProjectResponse{}
-	mi := &file_kango_v1_project_proto_msgTypes[5]
+	mi := &file_kango_v1_project_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -425,7 +472,7 @@ func (x *GetProjectResponse) String() string {
 func (*GetProjectResponse) ProtoMessage() {}
 
 func (x *GetProjectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[5]
+	mi := &file_kango_v1_project_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -438,7 +485,7 @@ func (x *GetProjectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetProjectResponse.ProtoReflect.Descriptor instead.
 func (*GetProjectResponse) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{5}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetProjectResponse) GetProject() *Project {
@@ -456,7 +503,7 @@ type ListProjectsRequest struct {
 
 func (x *ListProjectsRequest) Reset() {
 	*x = ListProjectsRequest{}
-	mi := &file_kango_v1_project_proto_msgTypes[6]
+	mi := &file_kango_v1_project_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -468,7 +515,7 @@ func (x *ListProjectsRequest) String() string {
 func (*ListProjectsRequest) ProtoMessage() {}
 
 func (x *ListProjectsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[6]
+	mi := &file_kango_v1_project_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -481,19 +528,20 @@ func (x *ListProjectsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProjectsRequest.ProtoReflect.Descriptor instead.
 func (*ListProjectsRequest) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{6}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{7}
 }
 
 type ListProjectsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Projects      []*Project             `protobuf:"bytes,1,rep,name=projects,proto3" json:"projects,omitempty"`
+	Groups        []*Group               `protobuf:"bytes,2,rep,name=groups,proto3" json:"groups,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListProjectsResponse) Reset() {
 	*x = ListProjectsResponse{}
-	mi := &file_kango_v1_project_proto_msgTypes[7]
+	mi := &file_kango_v1_project_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -505,7 +553,7 @@ func (x *ListProjectsResponse) String() string {
 func (*ListProjectsResponse) ProtoMessage() {}
 
 func (x *ListProjectsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[7]
+	mi := &file_kango_v1_project_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -518,7 +566,7 @@ func (x *ListProjectsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProjectsResponse.ProtoReflect.Descriptor instead.
 func (*ListProjectsResponse) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{7}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListProjectsResponse) GetProjects() []*Project {
@@ -528,16 +576,25 @@ func (x *ListProjectsResponse) GetProjects() []*Project {
 	return nil
 }
 
+func (x *ListProjectsResponse) GetGroups() []*Group {
+	if x != nil {
+		return x.Groups
+	}
+	return nil
+}
+
 type TrustProjectRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Project string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	// From ListApprovals. One that has changed since is not approved.
+	Digests       []string `protobuf:"bytes,2,rep,name=digests,proto3" json:"digests,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TrustProjectRequest) Reset() {
 	*x = TrustProjectRequest{}
-	mi := &file_kango_v1_project_proto_msgTypes[8]
+	mi := &file_kango_v1_project_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -549,7 +606,7 @@ func (x *TrustProjectRequest) String() string {
 func (*TrustProjectRequest) ProtoMessage() {}
 
 func (x *TrustProjectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[8]
+	mi := &file_kango_v1_project_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -562,7 +619,7 @@ func (x *TrustProjectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrustProjectRequest.ProtoReflect.Descriptor instead.
 func (*TrustProjectRequest) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{8}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *TrustProjectRequest) GetProject() string {
@@ -570,6 +627,13 @@ func (x *TrustProjectRequest) GetProject() string {
 		return x.Project
 	}
 	return ""
+}
+
+func (x *TrustProjectRequest) GetDigests() []string {
+	if x != nil {
+		return x.Digests
+	}
+	return nil
 }
 
 type TrustProjectResponse struct {
@@ -581,7 +645,7 @@ type TrustProjectResponse struct {
 
 func (x *TrustProjectResponse) Reset() {
 	*x = TrustProjectResponse{}
-	mi := &file_kango_v1_project_proto_msgTypes[9]
+	mi := &file_kango_v1_project_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -593,7 +657,7 @@ func (x *TrustProjectResponse) String() string {
 func (*TrustProjectResponse) ProtoMessage() {}
 
 func (x *TrustProjectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kango_v1_project_proto_msgTypes[9]
+	mi := &file_kango_v1_project_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -606,7 +670,7 @@ func (x *TrustProjectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrustProjectResponse.ProtoReflect.Descriptor instead.
 func (*TrustProjectResponse) Descriptor() ([]byte, []int) {
-	return file_kango_v1_project_proto_rawDescGZIP(), []int{9}
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *TrustProjectResponse) GetProject() *Project {
@@ -616,11 +680,605 @@ func (x *TrustProjectResponse) GetProject() *Project {
 	return nil
 }
 
+type UpdateProjectRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Project string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Name    *string                `protobuf:"bytes,2,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	// A group's name or id. Empty means none.
+	Group *string `protobuf:"bytes,3,opt,name=group,proto3,oneof" json:"group,omitempty"`
+	// The slot among the projects, from 0.
+	Position      *int32  `protobuf:"varint,4,opt,name=position,proto3,oneof" json:"position,omitempty"`
+	DefaultAgent  *string `protobuf:"bytes,5,opt,name=default_agent,json=defaultAgent,proto3,oneof" json:"default_agent,omitempty"`
+	DefaultModel  *string `protobuf:"bytes,6,opt,name=default_model,json=defaultModel,proto3,oneof" json:"default_model,omitempty"`
+	DefaultEffort *string `protobuf:"bytes,7,opt,name=default_effort,json=defaultEffort,proto3,oneof" json:"default_effort,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateProjectRequest) Reset() {
+	*x = UpdateProjectRequest{}
+	mi := &file_kango_v1_project_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateProjectRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateProjectRequest) ProtoMessage() {}
+
+func (x *UpdateProjectRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateProjectRequest.ProtoReflect.Descriptor instead.
+func (*UpdateProjectRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *UpdateProjectRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *UpdateProjectRequest) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+func (x *UpdateProjectRequest) GetGroup() string {
+	if x != nil && x.Group != nil {
+		return *x.Group
+	}
+	return ""
+}
+
+func (x *UpdateProjectRequest) GetPosition() int32 {
+	if x != nil && x.Position != nil {
+		return *x.Position
+	}
+	return 0
+}
+
+func (x *UpdateProjectRequest) GetDefaultAgent() string {
+	if x != nil && x.DefaultAgent != nil {
+		return *x.DefaultAgent
+	}
+	return ""
+}
+
+func (x *UpdateProjectRequest) GetDefaultModel() string {
+	if x != nil && x.DefaultModel != nil {
+		return *x.DefaultModel
+	}
+	return ""
+}
+
+func (x *UpdateProjectRequest) GetDefaultEffort() string {
+	if x != nil && x.DefaultEffort != nil {
+		return *x.DefaultEffort
+	}
+	return ""
+}
+
+type UpdateProjectResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       *Project               `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateProjectResponse) Reset() {
+	*x = UpdateProjectResponse{}
+	mi := &file_kango_v1_project_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateProjectResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateProjectResponse) ProtoMessage() {}
+
+func (x *UpdateProjectResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateProjectResponse.ProtoReflect.Descriptor instead.
+func (*UpdateProjectResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *UpdateProjectResponse) GetProject() *Project {
+	if x != nil {
+		return x.Project
+	}
+	return nil
+}
+
+type RelocateProjectRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Path          string                 `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelocateProjectRequest) Reset() {
+	*x = RelocateProjectRequest{}
+	mi := &file_kango_v1_project_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelocateProjectRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelocateProjectRequest) ProtoMessage() {}
+
+func (x *RelocateProjectRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelocateProjectRequest.ProtoReflect.Descriptor instead.
+func (*RelocateProjectRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *RelocateProjectRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *RelocateProjectRequest) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+type RelocateProjectResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       *Project               `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelocateProjectResponse) Reset() {
+	*x = RelocateProjectResponse{}
+	mi := &file_kango_v1_project_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelocateProjectResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelocateProjectResponse) ProtoMessage() {}
+
+func (x *RelocateProjectResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelocateProjectResponse.ProtoReflect.Descriptor instead.
+func (*RelocateProjectResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *RelocateProjectResponse) GetProject() *Project {
+	if x != nil {
+		return x.Project
+	}
+	return nil
+}
+
+type RemoveProjectRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveProjectRequest) Reset() {
+	*x = RemoveProjectRequest{}
+	mi := &file_kango_v1_project_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveProjectRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveProjectRequest) ProtoMessage() {}
+
+func (x *RemoveProjectRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveProjectRequest.ProtoReflect.Descriptor instead.
+func (*RemoveProjectRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *RemoveProjectRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+type RemoveProjectResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveProjectResponse) Reset() {
+	*x = RemoveProjectResponse{}
+	mi := &file_kango_v1_project_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveProjectResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveProjectResponse) ProtoMessage() {}
+
+func (x *RemoveProjectResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveProjectResponse.ProtoReflect.Descriptor instead.
+func (*RemoveProjectResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{16}
+}
+
+type SaveGroupRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Group         string                 `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
+	Name          *string                `protobuf:"bytes,2,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	Position      *int32                 `protobuf:"varint,3,opt,name=position,proto3,oneof" json:"position,omitempty"`
+	Collapsed     *bool                  `protobuf:"varint,4,opt,name=collapsed,proto3,oneof" json:"collapsed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SaveGroupRequest) Reset() {
+	*x = SaveGroupRequest{}
+	mi := &file_kango_v1_project_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SaveGroupRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SaveGroupRequest) ProtoMessage() {}
+
+func (x *SaveGroupRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SaveGroupRequest.ProtoReflect.Descriptor instead.
+func (*SaveGroupRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *SaveGroupRequest) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+func (x *SaveGroupRequest) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+func (x *SaveGroupRequest) GetPosition() int32 {
+	if x != nil && x.Position != nil {
+		return *x.Position
+	}
+	return 0
+}
+
+func (x *SaveGroupRequest) GetCollapsed() bool {
+	if x != nil && x.Collapsed != nil {
+		return *x.Collapsed
+	}
+	return false
+}
+
+type SaveGroupResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Group         *Group                 `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SaveGroupResponse) Reset() {
+	*x = SaveGroupResponse{}
+	mi := &file_kango_v1_project_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SaveGroupResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SaveGroupResponse) ProtoMessage() {}
+
+func (x *SaveGroupResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SaveGroupResponse.ProtoReflect.Descriptor instead.
+func (*SaveGroupResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *SaveGroupResponse) GetGroup() *Group {
+	if x != nil {
+		return x.Group
+	}
+	return nil
+}
+
+type DeleteGroupRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Group         string                 `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteGroupRequest) Reset() {
+	*x = DeleteGroupRequest{}
+	mi := &file_kango_v1_project_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteGroupRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteGroupRequest) ProtoMessage() {}
+
+func (x *DeleteGroupRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteGroupRequest.ProtoReflect.Descriptor instead.
+func (*DeleteGroupRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *DeleteGroupRequest) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+type DeleteGroupResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteGroupResponse) Reset() {
+	*x = DeleteGroupResponse{}
+	mi := &file_kango_v1_project_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteGroupResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteGroupResponse) ProtoMessage() {}
+
+func (x *DeleteGroupResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteGroupResponse.ProtoReflect.Descriptor instead.
+func (*DeleteGroupResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{20}
+}
+
+type ListApprovalsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListApprovalsRequest) Reset() {
+	*x = ListApprovalsRequest{}
+	mi := &file_kango_v1_project_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListApprovalsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListApprovalsRequest) ProtoMessage() {}
+
+func (x *ListApprovalsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListApprovalsRequest.ProtoReflect.Descriptor instead.
+func (*ListApprovalsRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *ListApprovalsRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+type ListApprovalsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Approvals     []*Approval            `protobuf:"bytes,1,rep,name=approvals,proto3" json:"approvals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListApprovalsResponse) Reset() {
+	*x = ListApprovalsResponse{}
+	mi := &file_kango_v1_project_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListApprovalsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListApprovalsResponse) ProtoMessage() {}
+
+func (x *ListApprovalsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_project_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListApprovalsResponse.ProtoReflect.Descriptor instead.
+func (*ListApprovalsResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_project_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *ListApprovalsResponse) GetApprovals() []*Approval {
+	if x != nil {
+		return x.Approvals
+	}
+	return nil
+}
+
 var File_kango_v1_project_proto protoreflect.FileDescriptor
 
 const file_kango_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x16kango/v1/project.proto\x12\bkango.v1\x1a\x15kango/v1/access.proto\"\xc4\x01\n" +
+	"\x16kango/v1/project.proto\x12\bkango.v1\x1a\x15kango/v1/access.proto\x1a\x15kango/v1/column.proto\"\x8f\x04\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -629,16 +1287,27 @@ const file_kango_v1_project_proto_rawDesc = "" +
 	"baseBranch\x12\x18\n" +
 	"\atrusted\x18\x05 \x01(\bR\atrusted\x12*\n" +
 	"\acolumns\x18\x06 \x03(\v2\x10.kango.v1.ColumnR\acolumns\x12\x1a\n" +
-	"\bposition\x18\a \x01(\x03R\bposition\"\xc8\x01\n" +
-	"\x06Column\x12\x0e\n" +
+	"\bposition\x18\a \x01(\x03R\bposition\x12\x19\n" +
+	"\bgroup_id\x18\b \x01(\tR\agroupId\x12#\n" +
+	"\rdefault_agent\x18\t \x01(\tR\fdefaultAgent\x12#\n" +
+	"\rdefault_model\x18\n" +
+	" \x01(\tR\fdefaultModel\x12%\n" +
+	"\x0edefault_effort\x18\v \x01(\tR\rdefaultEffort\x12E\n" +
+	"\flabel_colors\x18\f \x03(\v2\".kango.v1.Project.LabelColorsEntryR\vlabelColors\x12\x1a\n" +
+	"\bwarnings\x18\r \x03(\tR\bwarnings\x12\x1a\n" +
+	"\brevision\x18\x0e \x01(\x04R\brevision\x1a>\n" +
+	"\x10LabelColorsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"e\n" +
+	"\x05Group\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\x12(\n" +
-	"\x04role\x18\x03 \x01(\x0e2\x14.kango.v1.ColumnRoleR\x04role\x12\x14\n" +
-	"\x05color\x18\x04 \x01(\tR\x05color\x12\x12\n" +
-	"\x04icon\x18\x05 \x01(\tR\x04icon\x12\x1d\n" +
-	"\n" +
-	"auto_spawn\x18\x06 \x01(\bR\tautoSpawn\x12'\n" +
-	"\x0fpermission_mode\x18\a \x01(\tR\x0epermissionMode\"=\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1a\n" +
+	"\bposition\x18\x03 \x01(\x03R\bposition\x12\x1c\n" +
+	"\tcollapsed\x18\x04 \x01(\bR\tcollapsed\"V\n" +
+	"\bApproval\x12\x16\n" +
+	"\x06digest\x18\x01 \x01(\tR\x06digest\x12\x18\n" +
+	"\asubject\x18\x02 \x01(\tR\asubject\x12\x18\n" +
+	"\acontent\x18\x03 \x01(\tR\acontent\"=\n" +
 	"\x11AddProjectRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x14\n" +
 	"\x05trust\x18\x02 \x01(\bR\x05trust\"A\n" +
@@ -648,24 +1317,69 @@ const file_kango_v1_project_proto_rawDesc = "" +
 	"\aproject\x18\x01 \x01(\tR\aproject\"A\n" +
 	"\x12GetProjectResponse\x12+\n" +
 	"\aproject\x18\x01 \x01(\v2\x11.kango.v1.ProjectR\aproject\"\x15\n" +
-	"\x13ListProjectsRequest\"E\n" +
+	"\x13ListProjectsRequest\"n\n" +
 	"\x14ListProjectsResponse\x12-\n" +
-	"\bprojects\x18\x01 \x03(\v2\x11.kango.v1.ProjectR\bprojects\"/\n" +
+	"\bprojects\x18\x01 \x03(\v2\x11.kango.v1.ProjectR\bprojects\x12'\n" +
+	"\x06groups\x18\x02 \x03(\v2\x0f.kango.v1.GroupR\x06groups\"I\n" +
 	"\x13TrustProjectRequest\x12\x18\n" +
-	"\aproject\x18\x01 \x01(\tR\aproject\"C\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x18\n" +
+	"\adigests\x18\x02 \x03(\tR\adigests\"C\n" +
 	"\x14TrustProjectResponse\x12+\n" +
-	"\aproject\x18\x01 \x01(\v2\x11.kango.v1.ProjectR\aproject*U\n" +
+	"\aproject\x18\x01 \x01(\v2\x11.kango.v1.ProjectR\aproject\"\xdc\x02\n" +
+	"\x14UpdateProjectRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x17\n" +
+	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x19\n" +
+	"\x05group\x18\x03 \x01(\tH\x01R\x05group\x88\x01\x01\x12\x1f\n" +
+	"\bposition\x18\x04 \x01(\x05H\x02R\bposition\x88\x01\x01\x12(\n" +
+	"\rdefault_agent\x18\x05 \x01(\tH\x03R\fdefaultAgent\x88\x01\x01\x12(\n" +
+	"\rdefault_model\x18\x06 \x01(\tH\x04R\fdefaultModel\x88\x01\x01\x12*\n" +
+	"\x0edefault_effort\x18\a \x01(\tH\x05R\rdefaultEffort\x88\x01\x01B\a\n" +
+	"\x05_nameB\b\n" +
+	"\x06_groupB\v\n" +
+	"\t_positionB\x10\n" +
+	"\x0e_default_agentB\x10\n" +
+	"\x0e_default_modelB\x11\n" +
+	"\x0f_default_effort\"D\n" +
+	"\x15UpdateProjectResponse\x12+\n" +
+	"\aproject\x18\x01 \x01(\v2\x11.kango.v1.ProjectR\aproject\"F\n" +
+	"\x16RelocateProjectRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
+	"\x04path\x18\x02 \x01(\tR\x04path\"F\n" +
+	"\x17RelocateProjectResponse\x12+\n" +
+	"\aproject\x18\x01 \x01(\v2\x11.kango.v1.ProjectR\aproject\"0\n" +
+	"\x14RemoveProjectRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\"\x17\n" +
+	"\x15RemoveProjectResponse\"\xa9\x01\n" +
+	"\x10SaveGroupRequest\x12\x14\n" +
+	"\x05group\x18\x01 \x01(\tR\x05group\x12\x17\n" +
+	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x1f\n" +
+	"\bposition\x18\x03 \x01(\x05H\x01R\bposition\x88\x01\x01\x12!\n" +
+	"\tcollapsed\x18\x04 \x01(\bH\x02R\tcollapsed\x88\x01\x01B\a\n" +
+	"\x05_nameB\v\n" +
+	"\t_positionB\f\n" +
 	"\n" +
-	"ColumnRole\x12\x1b\n" +
-	"\x17COLUMN_ROLE_UNSPECIFIED\x10\x00\x12\x14\n" +
-	"\x10COLUMN_ROLE_TODO\x10\x01\x12\x14\n" +
-	"\x10COLUMN_ROLE_DONE\x10\x022\xd8\x02\n" +
+	"_collapsed\":\n" +
+	"\x11SaveGroupResponse\x12%\n" +
+	"\x05group\x18\x01 \x01(\v2\x0f.kango.v1.GroupR\x05group\"*\n" +
+	"\x12DeleteGroupRequest\x12\x14\n" +
+	"\x05group\x18\x01 \x01(\tR\x05group\"\x15\n" +
+	"\x13DeleteGroupResponse\"0\n" +
+	"\x14ListApprovalsRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\"I\n" +
+	"\x15ListApprovalsResponse\x120\n" +
+	"\tapprovals\x18\x01 \x03(\v2\x12.kango.v1.ApprovalR\tapprovals2\xdc\x06\n" +
 	"\x0eProjectService\x12M\n" +
 	"\n" +
 	"AddProject\x12\x1b.kango.v1.AddProjectRequest\x1a\x1c.kango.v1.AddProjectResponse\"\x04\xa0\xbb\x18\x03\x12M\n" +
 	"\n" +
 	"GetProject\x12\x1b.kango.v1.GetProjectRequest\x1a\x1c.kango.v1.GetProjectResponse\"\x04\xa0\xbb\x18\x01\x12S\n" +
-	"\fListProjects\x12\x1d.kango.v1.ListProjectsRequest\x1a\x1e.kango.v1.ListProjectsResponse\"\x04\xa0\xbb\x18\x01\x12S\n" +
+	"\fListProjects\x12\x1d.kango.v1.ListProjectsRequest\x1a\x1e.kango.v1.ListProjectsResponse\"\x04\xa0\xbb\x18\x01\x12V\n" +
+	"\rUpdateProject\x12\x1e.kango.v1.UpdateProjectRequest\x1a\x1f.kango.v1.UpdateProjectResponse\"\x04\xa0\xbb\x18\x03\x12\\\n" +
+	"\x0fRelocateProject\x12 .kango.v1.RelocateProjectRequest\x1a!.kango.v1.RelocateProjectResponse\"\x04\xa0\xbb\x18\x03\x12V\n" +
+	"\rRemoveProject\x12\x1e.kango.v1.RemoveProjectRequest\x1a\x1f.kango.v1.RemoveProjectResponse\"\x04\xa0\xbb\x18\x03\x12J\n" +
+	"\tSaveGroup\x12\x1a.kango.v1.SaveGroupRequest\x1a\x1b.kango.v1.SaveGroupResponse\"\x04\xa0\xbb\x18\x03\x12P\n" +
+	"\vDeleteGroup\x12\x1c.kango.v1.DeleteGroupRequest\x1a\x1d.kango.v1.DeleteGroupResponse\"\x04\xa0\xbb\x18\x03\x12V\n" +
+	"\rListApprovals\x12\x1e.kango.v1.ListApprovalsRequest\x1a\x1f.kango.v1.ListApprovalsResponse\"\x04\xa0\xbb\x18\x01\x12S\n" +
 	"\fTrustProject\x12\x1d.kango.v1.TrustProjectRequest\x1a\x1e.kango.v1.TrustProjectResponse\"\x04\xa0\xbb\x18\x03B\x94\x01\n" +
 	"\fcom.kango.v1B\fProjectProtoP\x01Z5github.com/kango/kango/proto/kango/v1;kangov1\xa2\x02\x03KXX\xaa\x02\bKango.V1\xca\x02\bKango\\V1\xe2\x02\x14Kango\\V1\\GPBMetadata\xea\x02\tKango::V1b\x06proto3"
 
@@ -681,41 +1395,71 @@ func file_kango_v1_project_proto_rawDescGZIP() []byte {
 	return file_kango_v1_project_proto_rawDescData
 }
 
-var file_kango_v1_project_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_kango_v1_project_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_kango_v1_project_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_kango_v1_project_proto_goTypes = []any{
-	(ColumnRole)(0),              // 0: kango.v1.ColumnRole
-	(*Project)(nil),              // 1: kango.v1.Project
-	(*Column)(nil),               // 2: kango.v1.Column
-	(*AddProjectRequest)(nil),    // 3: kango.v1.AddProjectRequest
-	(*AddProjectResponse)(nil),   // 4: kango.v1.AddProjectResponse
-	(*GetProjectRequest)(nil),    // 5: kango.v1.GetProjectRequest
-	(*GetProjectResponse)(nil),   // 6: kango.v1.GetProjectResponse
-	(*ListProjectsRequest)(nil),  // 7: kango.v1.ListProjectsRequest
-	(*ListProjectsResponse)(nil), // 8: kango.v1.ListProjectsResponse
-	(*TrustProjectRequest)(nil),  // 9: kango.v1.TrustProjectRequest
-	(*TrustProjectResponse)(nil), // 10: kango.v1.TrustProjectResponse
+	(*Project)(nil),                 // 0: kango.v1.Project
+	(*Group)(nil),                   // 1: kango.v1.Group
+	(*Approval)(nil),                // 2: kango.v1.Approval
+	(*AddProjectRequest)(nil),       // 3: kango.v1.AddProjectRequest
+	(*AddProjectResponse)(nil),      // 4: kango.v1.AddProjectResponse
+	(*GetProjectRequest)(nil),       // 5: kango.v1.GetProjectRequest
+	(*GetProjectResponse)(nil),      // 6: kango.v1.GetProjectResponse
+	(*ListProjectsRequest)(nil),     // 7: kango.v1.ListProjectsRequest
+	(*ListProjectsResponse)(nil),    // 8: kango.v1.ListProjectsResponse
+	(*TrustProjectRequest)(nil),     // 9: kango.v1.TrustProjectRequest
+	(*TrustProjectResponse)(nil),    // 10: kango.v1.TrustProjectResponse
+	(*UpdateProjectRequest)(nil),    // 11: kango.v1.UpdateProjectRequest
+	(*UpdateProjectResponse)(nil),   // 12: kango.v1.UpdateProjectResponse
+	(*RelocateProjectRequest)(nil),  // 13: kango.v1.RelocateProjectRequest
+	(*RelocateProjectResponse)(nil), // 14: kango.v1.RelocateProjectResponse
+	(*RemoveProjectRequest)(nil),    // 15: kango.v1.RemoveProjectRequest
+	(*RemoveProjectResponse)(nil),   // 16: kango.v1.RemoveProjectResponse
+	(*SaveGroupRequest)(nil),        // 17: kango.v1.SaveGroupRequest
+	(*SaveGroupResponse)(nil),       // 18: kango.v1.SaveGroupResponse
+	(*DeleteGroupRequest)(nil),      // 19: kango.v1.DeleteGroupRequest
+	(*DeleteGroupResponse)(nil),     // 20: kango.v1.DeleteGroupResponse
+	(*ListApprovalsRequest)(nil),    // 21: kango.v1.ListApprovalsRequest
+	(*ListApprovalsResponse)(nil),   // 22: kango.v1.ListApprovalsResponse
+	nil,                             // 23: kango.v1.Project.LabelColorsEntry
+	(*Column)(nil),                  // 24: kango.v1.Column
 }
 var file_kango_v1_project_proto_depIdxs = []int32{
-	2,  // 0: kango.v1.Project.columns:type_name -> kango.v1.Column
-	0,  // 1: kango.v1.Column.role:type_name -> kango.v1.ColumnRole
-	1,  // 2: kango.v1.AddProjectResponse.project:type_name -> kango.v1.Project
-	1,  // 3: kango.v1.GetProjectResponse.project:type_name -> kango.v1.Project
-	1,  // 4: kango.v1.ListProjectsResponse.projects:type_name -> kango.v1.Project
-	1,  // 5: kango.v1.TrustProjectResponse.project:type_name -> kango.v1.Project
-	3,  // 6: kango.v1.ProjectService.AddProject:input_type -> kango.v1.AddProjectRequest
-	5,  // 7: kango.v1.ProjectService.GetProject:input_type -> kango.v1.GetProjectRequest
-	7,  // 8: kango.v1.ProjectService.ListProjects:input_type -> kango.v1.ListProjectsRequest
-	9,  // 9: kango.v1.ProjectService.TrustProject:input_type -> kango.v1.TrustProjectRequest
-	4,  // 10: kango.v1.ProjectService.AddProject:output_type -> kango.v1.AddProjectResponse
-	6,  // 11: kango.v1.ProjectService.GetProject:output_type -> kango.v1.GetProjectResponse
-	8,  // 12: kango.v1.ProjectService.ListProjects:output_type -> kango.v1.ListProjectsResponse
-	10, // 13: kango.v1.ProjectService.TrustProject:output_type -> kango.v1.TrustProjectResponse
-	10, // [10:14] is the sub-list for method output_type
-	6,  // [6:10] is the sub-list for method input_type
-	6,  // [6:6] is the sub-list for extension type_name
-	6,  // [6:6] is the sub-list for extension extendee
-	0,  // [0:6] is the sub-list for field type_name
+	24, // 0: kango.v1.Project.columns:type_name -> kango.v1.Column
+	23, // 1: kango.v1.Project.label_colors:type_name -> kango.v1.Project.LabelColorsEntry
+	0,  // 2: kango.v1.AddProjectResponse.project:type_name -> kango.v1.Project
+	0,  // 3: kango.v1.GetProjectResponse.project:type_name -> kango.v1.Project
+	0,  // 4: kango.v1.ListProjectsResponse.projects:type_name -> kango.v1.Project
+	1,  // 5: kango.v1.ListProjectsResponse.groups:type_name -> kango.v1.Group
+	0,  // 6: kango.v1.TrustProjectResponse.project:type_name -> kango.v1.Project
+	0,  // 7: kango.v1.UpdateProjectResponse.project:type_name -> kango.v1.Project
+	0,  // 8: kango.v1.RelocateProjectResponse.project:type_name -> kango.v1.Project
+	1,  // 9: kango.v1.SaveGroupResponse.group:type_name -> kango.v1.Group
+	2,  // 10: kango.v1.ListApprovalsResponse.approvals:type_name -> kango.v1.Approval
+	3,  // 11: kango.v1.ProjectService.AddProject:input_type -> kango.v1.AddProjectRequest
+	5,  // 12: kango.v1.ProjectService.GetProject:input_type -> kango.v1.GetProjectRequest
+	7,  // 13: kango.v1.ProjectService.ListProjects:input_type -> kango.v1.ListProjectsRequest
+	11, // 14: kango.v1.ProjectService.UpdateProject:input_type -> kango.v1.UpdateProjectRequest
+	13, // 15: kango.v1.ProjectService.RelocateProject:input_type -> kango.v1.RelocateProjectRequest
+	15, // 16: kango.v1.ProjectService.RemoveProject:input_type -> kango.v1.RemoveProjectRequest
+	17, // 17: kango.v1.ProjectService.SaveGroup:input_type -> kango.v1.SaveGroupRequest
+	19, // 18: kango.v1.ProjectService.DeleteGroup:input_type -> kango.v1.DeleteGroupRequest
+	21, // 19: kango.v1.ProjectService.ListApprovals:input_type -> kango.v1.ListApprovalsRequest
+	9,  // 20: kango.v1.ProjectService.TrustProject:input_type -> kango.v1.TrustProjectRequest
+	4,  // 21: kango.v1.ProjectService.AddProject:output_type -> kango.v1.AddProjectResponse
+	6,  // 22: kango.v1.ProjectService.GetProject:output_type -> kango.v1.GetProjectResponse
+	8,  // 23: kango.v1.ProjectService.ListProjects:output_type -> kango.v1.ListProjectsResponse
+	12, // 24: kango.v1.ProjectService.UpdateProject:output_type -> kango.v1.UpdateProjectResponse
+	14, // 25: kango.v1.ProjectService.RelocateProject:output_type -> kango.v1.RelocateProjectResponse
+	16, // 26: kango.v1.ProjectService.RemoveProject:output_type -> kango.v1.RemoveProjectResponse
+	18, // 27: kango.v1.ProjectService.SaveGroup:output_type -> kango.v1.SaveGroupResponse
+	20, // 28: kango.v1.ProjectService.DeleteGroup:output_type -> kango.v1.DeleteGroupResponse
+	22, // 29: kango.v1.ProjectService.ListApprovals:output_type -> kango.v1.ListApprovalsResponse
+	10, // 30: kango.v1.ProjectService.TrustProject:output_type -> kango.v1.TrustProjectResponse
+	21, // [21:31] is the sub-list for method output_type
+	11, // [11:21] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_kango_v1_project_proto_init() }
@@ -724,19 +1468,21 @@ func file_kango_v1_project_proto_init() {
 		return
 	}
 	file_kango_v1_access_proto_init()
+	file_kango_v1_column_proto_init()
+	file_kango_v1_project_proto_msgTypes[11].OneofWrappers = []any{}
+	file_kango_v1_project_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kango_v1_project_proto_rawDesc), len(file_kango_v1_project_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   10,
+			NumEnums:      0,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_kango_v1_project_proto_goTypes,
 		DependencyIndexes: file_kango_v1_project_proto_depIdxs,
-		EnumInfos:         file_kango_v1_project_proto_enumTypes,
 		MessageInfos:      file_kango_v1_project_proto_msgTypes,
 	}.Build()
 	File_kango_v1_project_proto = out.File

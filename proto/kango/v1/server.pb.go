@@ -60,10 +60,14 @@ func (*GetStatusRequest) Descriptor() ([]byte, []int) {
 type GetStatusResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The TCP address of the API, such as http://127.0.0.1:41234.
-	Url           string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
-	Pid           int32  `protobuf:"varint,2,opt,name=pid,proto3" json:"pid,omitempty"`
-	HostPid       int32  `protobuf:"varint,3,opt,name=host_pid,json=hostPid,proto3" json:"host_pid,omitempty"`
-	Version       string `protobuf:"bytes,4,opt,name=version,proto3" json:"version,omitempty"`
+	Url     string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	Pid     int32  `protobuf:"varint,2,opt,name=pid,proto3" json:"pid,omitempty"`
+	HostPid int32  `protobuf:"varint,3,opt,name=host_pid,json=hostPid,proto3" json:"host_pid,omitempty"`
+	Version string `protobuf:"bytes,4,opt,name=version,proto3" json:"version,omitempty"`
+	// Where other machines reach the server. Absent while it listens only on loopback.
+	Remote *RemoteAccess `protobuf:"bytes,5,opt,name=remote,proto3" json:"remote,omitempty"`
+	// What keeps a setting from applying, such as a broken config.json.
+	Problems      []string `protobuf:"bytes,6,rep,name=problems,proto3" json:"problems,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -124,6 +128,20 @@ func (x *GetStatusResponse) GetVersion() string {
 		return x.Version
 	}
 	return ""
+}
+
+func (x *GetStatusResponse) GetRemote() *RemoteAccess {
+	if x != nil {
+		return x.Remote
+	}
+	return nil
+}
+
+func (x *GetStatusResponse) GetProblems() []string {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
 }
 
 type StopServerRequest struct {
@@ -303,17 +321,177 @@ func (x *GetMcpAccessResponse) GetToken() string {
 	return ""
 }
 
+type RemoteAccess struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// The hash of the TLS public key, as sha256//BASE64. Empty without TLS.
+	Pin             string `protobuf:"bytes,2,opt,name=pin,proto3" json:"pin,omitempty"`
+	CertificateFile string `protobuf:"bytes,3,opt,name=certificate_file,json=certificateFile,proto3" json:"certificate_file,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *RemoteAccess) Reset() {
+	*x = RemoteAccess{}
+	mi := &file_kango_v1_server_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoteAccess) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoteAccess) ProtoMessage() {}
+
+func (x *RemoteAccess) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_server_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoteAccess.ProtoReflect.Descriptor instead.
+func (*RemoteAccess) Descriptor() ([]byte, []int) {
+	return file_kango_v1_server_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RemoteAccess) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *RemoteAccess) GetPin() string {
+	if x != nil {
+		return x.Pin
+	}
+	return ""
+}
+
+func (x *RemoteAccess) GetCertificateFile() string {
+	if x != nil {
+		return x.CertificateFile
+	}
+	return ""
+}
+
+type GetMcpSurfaceRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetMcpSurfaceRequest) Reset() {
+	*x = GetMcpSurfaceRequest{}
+	mi := &file_kango_v1_server_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetMcpSurfaceRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetMcpSurfaceRequest) ProtoMessage() {}
+
+func (x *GetMcpSurfaceRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_server_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetMcpSurfaceRequest.ProtoReflect.Descriptor instead.
+func (*GetMcpSurfaceRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_server_proto_rawDescGZIP(), []int{7}
+}
+
+// GetMcpSurfaceResponse has the settings of the same names under mcpServer.
+type GetMcpSurfaceResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Caps          string                 `protobuf:"bytes,1,opt,name=caps,proto3" json:"caps,omitempty"`
+	Publish       string                 `protobuf:"bytes,2,opt,name=publish,proto3" json:"publish,omitempty"`
+	Mode          string                 `protobuf:"bytes,3,opt,name=mode,proto3" json:"mode,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetMcpSurfaceResponse) Reset() {
+	*x = GetMcpSurfaceResponse{}
+	mi := &file_kango_v1_server_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetMcpSurfaceResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetMcpSurfaceResponse) ProtoMessage() {}
+
+func (x *GetMcpSurfaceResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_server_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetMcpSurfaceResponse.ProtoReflect.Descriptor instead.
+func (*GetMcpSurfaceResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_server_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *GetMcpSurfaceResponse) GetCaps() string {
+	if x != nil {
+		return x.Caps
+	}
+	return ""
+}
+
+func (x *GetMcpSurfaceResponse) GetPublish() string {
+	if x != nil {
+		return x.Publish
+	}
+	return ""
+}
+
+func (x *GetMcpSurfaceResponse) GetMode() string {
+	if x != nil {
+		return x.Mode
+	}
+	return ""
+}
+
 var File_kango_v1_server_proto protoreflect.FileDescriptor
 
 const file_kango_v1_server_proto_rawDesc = "" +
 	"\n" +
 	"\x15kango/v1/server.proto\x12\bkango.v1\x1a\x15kango/v1/access.proto\"\x12\n" +
-	"\x10GetStatusRequest\"l\n" +
+	"\x10GetStatusRequest\"\xb8\x01\n" +
 	"\x11GetStatusResponse\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x10\n" +
 	"\x03pid\x18\x02 \x01(\x05R\x03pid\x12\x19\n" +
 	"\bhost_pid\x18\x03 \x01(\x05R\ahostPid\x12\x18\n" +
-	"\aversion\x18\x04 \x01(\tR\aversion\"+\n" +
+	"\aversion\x18\x04 \x01(\tR\aversion\x12.\n" +
+	"\x06remote\x18\x05 \x01(\v2\x16.kango.v1.RemoteAccessR\x06remote\x12\x1a\n" +
+	"\bproblems\x18\x06 \x03(\tR\bproblems\"+\n" +
 	"\x11StopServerRequest\x12\x16\n" +
 	"\x06agents\x18\x01 \x01(\bR\x06agents\"\x14\n" +
 	"\x12StopServerResponse\"/\n" +
@@ -321,11 +499,21 @@ const file_kango_v1_server_proto_rawDesc = "" +
 	"\aproject\x18\x01 \x01(\tR\aproject\">\n" +
 	"\x14GetMcpAccessResponse\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token2\xff\x01\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"]\n" +
+	"\fRemoteAccess\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x10\n" +
+	"\x03pin\x18\x02 \x01(\tR\x03pin\x12)\n" +
+	"\x10certificate_file\x18\x03 \x01(\tR\x0fcertificateFile\"\x16\n" +
+	"\x14GetMcpSurfaceRequest\"Y\n" +
+	"\x15GetMcpSurfaceResponse\x12\x12\n" +
+	"\x04caps\x18\x01 \x01(\tR\x04caps\x12\x18\n" +
+	"\apublish\x18\x02 \x01(\tR\apublish\x12\x12\n" +
+	"\x04mode\x18\x03 \x01(\tR\x04mode2\xd7\x02\n" +
 	"\rServerService\x12J\n" +
 	"\tGetStatus\x12\x1a.kango.v1.GetStatusRequest\x1a\x1b.kango.v1.GetStatusResponse\"\x04\xa0\xbb\x18\x01\x12M\n" +
 	"\n" +
-	"StopServer\x12\x1b.kango.v1.StopServerRequest\x1a\x1c.kango.v1.StopServerResponse\"\x04\xa0\xbb\x18\x03\x12S\n" +
+	"StopServer\x12\x1b.kango.v1.StopServerRequest\x1a\x1c.kango.v1.StopServerResponse\"\x04\xa0\xbb\x18\x03\x12V\n" +
+	"\rGetMcpSurface\x12\x1e.kango.v1.GetMcpSurfaceRequest\x1a\x1f.kango.v1.GetMcpSurfaceResponse\"\x04\xa0\xbb\x18\x01\x12S\n" +
 	"\fGetMcpAccess\x12\x1d.kango.v1.GetMcpAccessRequest\x1a\x1e.kango.v1.GetMcpAccessResponse\"\x04\xa0\xbb\x18\x03B\x93\x01\n" +
 	"\fcom.kango.v1B\vServerProtoP\x01Z5github.com/kango/kango/proto/kango/v1;kangov1\xa2\x02\x03KXX\xaa\x02\bKango.V1\xca\x02\bKango\\V1\xe2\x02\x14Kango\\V1\\GPBMetadata\xea\x02\tKango::V1b\x06proto3"
 
@@ -341,27 +529,33 @@ func file_kango_v1_server_proto_rawDescGZIP() []byte {
 	return file_kango_v1_server_proto_rawDescData
 }
 
-var file_kango_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_kango_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_kango_v1_server_proto_goTypes = []any{
-	(*GetStatusRequest)(nil),     // 0: kango.v1.GetStatusRequest
-	(*GetStatusResponse)(nil),    // 1: kango.v1.GetStatusResponse
-	(*StopServerRequest)(nil),    // 2: kango.v1.StopServerRequest
-	(*StopServerResponse)(nil),   // 3: kango.v1.StopServerResponse
-	(*GetMcpAccessRequest)(nil),  // 4: kango.v1.GetMcpAccessRequest
-	(*GetMcpAccessResponse)(nil), // 5: kango.v1.GetMcpAccessResponse
+	(*GetStatusRequest)(nil),      // 0: kango.v1.GetStatusRequest
+	(*GetStatusResponse)(nil),     // 1: kango.v1.GetStatusResponse
+	(*StopServerRequest)(nil),     // 2: kango.v1.StopServerRequest
+	(*StopServerResponse)(nil),    // 3: kango.v1.StopServerResponse
+	(*GetMcpAccessRequest)(nil),   // 4: kango.v1.GetMcpAccessRequest
+	(*GetMcpAccessResponse)(nil),  // 5: kango.v1.GetMcpAccessResponse
+	(*RemoteAccess)(nil),          // 6: kango.v1.RemoteAccess
+	(*GetMcpSurfaceRequest)(nil),  // 7: kango.v1.GetMcpSurfaceRequest
+	(*GetMcpSurfaceResponse)(nil), // 8: kango.v1.GetMcpSurfaceResponse
 }
 var file_kango_v1_server_proto_depIdxs = []int32{
-	0, // 0: kango.v1.ServerService.GetStatus:input_type -> kango.v1.GetStatusRequest
-	2, // 1: kango.v1.ServerService.StopServer:input_type -> kango.v1.StopServerRequest
-	4, // 2: kango.v1.ServerService.GetMcpAccess:input_type -> kango.v1.GetMcpAccessRequest
-	1, // 3: kango.v1.ServerService.GetStatus:output_type -> kango.v1.GetStatusResponse
-	3, // 4: kango.v1.ServerService.StopServer:output_type -> kango.v1.StopServerResponse
-	5, // 5: kango.v1.ServerService.GetMcpAccess:output_type -> kango.v1.GetMcpAccessResponse
-	3, // [3:6] is the sub-list for method output_type
-	0, // [0:3] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	6, // 0: kango.v1.GetStatusResponse.remote:type_name -> kango.v1.RemoteAccess
+	0, // 1: kango.v1.ServerService.GetStatus:input_type -> kango.v1.GetStatusRequest
+	2, // 2: kango.v1.ServerService.StopServer:input_type -> kango.v1.StopServerRequest
+	7, // 3: kango.v1.ServerService.GetMcpSurface:input_type -> kango.v1.GetMcpSurfaceRequest
+	4, // 4: kango.v1.ServerService.GetMcpAccess:input_type -> kango.v1.GetMcpAccessRequest
+	1, // 5: kango.v1.ServerService.GetStatus:output_type -> kango.v1.GetStatusResponse
+	3, // 6: kango.v1.ServerService.StopServer:output_type -> kango.v1.StopServerResponse
+	8, // 7: kango.v1.ServerService.GetMcpSurface:output_type -> kango.v1.GetMcpSurfaceResponse
+	5, // 8: kango.v1.ServerService.GetMcpAccess:output_type -> kango.v1.GetMcpAccessResponse
+	5, // [5:9] is the sub-list for method output_type
+	1, // [1:5] is the sub-list for method input_type
+	1, // [1:1] is the sub-list for extension type_name
+	1, // [1:1] is the sub-list for extension extendee
+	0, // [0:1] is the sub-list for field type_name
 }
 
 func init() { file_kango_v1_server_proto_init() }
@@ -376,7 +570,7 @@ func file_kango_v1_server_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kango_v1_server_proto_rawDesc), len(file_kango_v1_server_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

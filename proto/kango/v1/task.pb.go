@@ -112,8 +112,23 @@ type Task struct {
 	// The step that a move is at, such as "Creating worktree". Empty when none is under way.
 	Progress string `protobuf:"bytes,12,opt,name=progress,proto3" json:"progress,omitempty"`
 	// Why the last move or agent run failed, and what to do. It can have several lines.
-	Error         string                 `protobuf:"bytes,13,opt,name=error,proto3" json:"error,omitempty"`
-	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,14,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	Error     string                 `protobuf:"bytes,13,opt,name=error,proto3" json:"error,omitempty"`
+	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,14,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	// When it entered Done. Absent elsewhere.
+	ArchivedAt *timestamppb.Timestamp `protobuf:"bytes,15,opt,name=archived_at,json=archivedAt,proto3" json:"archived_at,omitempty"`
+	// Like `agent`, these three are pins. "default" pins the agent program's own choice.
+	Model          string `protobuf:"bytes,16,opt,name=model,proto3" json:"model,omitempty"`
+	Effort         string `protobuf:"bytes,17,opt,name=effort,proto3" json:"effort,omitempty"`
+	PermissionMode string `protobuf:"bytes,18,opt,name=permission_mode,json=permissionMode,proto3" json:"permission_mode,omitempty"`
+	// The pin to bypassPermissions has no effect until the owner approves it.
+	AwaitsApproval bool `protobuf:"varint,19,opt,name=awaits_approval,json=awaitsApproval,proto3" json:"awaits_approval,omitempty"`
+	// "column_settings", or "agent_override" if the task keeps one agent setup in every column.
+	RunMode   string `protobuf:"bytes,20,opt,name=run_mode,json=runMode,proto3" json:"run_mode,omitempty"`
+	ProfileId string `protobuf:"bytes,21,opt,name=profile_id,json=profileId,proto3" json:"profile_id,omitempty"`
+	PrNumber  int32  `protobuf:"varint,22,opt,name=pr_number,json=prNumber,proto3" json:"pr_number,omitempty"`
+	PrUrl     string `protobuf:"bytes,23,opt,name=pr_url,json=prUrl,proto3" json:"pr_url,omitempty"`
+	// The agent works in the project's own folder.
+	NoWorktree    bool `protobuf:"varint,24,opt,name=no_worktree,json=noWorktree,proto3" json:"no_worktree,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -246,6 +261,76 @@ func (x *Task) GetCreatedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Task) GetArchivedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ArchivedAt
+	}
+	return nil
+}
+
+func (x *Task) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Task) GetEffort() string {
+	if x != nil {
+		return x.Effort
+	}
+	return ""
+}
+
+func (x *Task) GetPermissionMode() string {
+	if x != nil {
+		return x.PermissionMode
+	}
+	return ""
+}
+
+func (x *Task) GetAwaitsApproval() bool {
+	if x != nil {
+		return x.AwaitsApproval
+	}
+	return false
+}
+
+func (x *Task) GetRunMode() string {
+	if x != nil {
+		return x.RunMode
+	}
+	return ""
+}
+
+func (x *Task) GetProfileId() string {
+	if x != nil {
+		return x.ProfileId
+	}
+	return ""
+}
+
+func (x *Task) GetPrNumber() int32 {
+	if x != nil {
+		return x.PrNumber
+	}
+	return 0
+}
+
+func (x *Task) GetPrUrl() string {
+	if x != nil {
+		return x.PrUrl
+	}
+	return ""
+}
+
+func (x *Task) GetNoWorktree() bool {
+	if x != nil {
+		return x.NoWorktree
+	}
+	return false
+}
+
 // Checkout is a task's working copy of one repository.
 type Checkout struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -324,6 +409,10 @@ type Session struct {
 	ExitCode *int32 `protobuf:"varint,7,opt,name=exit_code,json=exitCode,proto3,oneof" json:"exit_code,omitempty"`
 	// The agent's own id for the conversation.
 	ConversationId string `protobuf:"bytes,8,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
+	// What it was started with. Empty is the program's own choice.
+	Model          string `protobuf:"bytes,9,opt,name=model,proto3" json:"model,omitempty"`
+	Effort         string `protobuf:"bytes,10,opt,name=effort,proto3" json:"effort,omitempty"`
+	PermissionMode string `protobuf:"bytes,11,opt,name=permission_mode,json=permissionMode,proto3" json:"permission_mode,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
@@ -414,6 +503,27 @@ func (x *Session) GetConversationId() string {
 	return ""
 }
 
+func (x *Session) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Session) GetEffort() string {
+	if x != nil {
+		return x.Effort
+	}
+	return ""
+}
+
+func (x *Session) GetPermissionMode() string {
+	if x != nil {
+		return x.PermissionMode
+	}
+	return ""
+}
+
 // Checkpoint is work that was saved before a worktree was removed.
 type Checkpoint struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -493,16 +603,34 @@ type CreateTaskRequest struct {
 	Title string `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
 	// At most 50,000 characters.
 	Description string `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// Empty means To Do. Done is refused.
+	// Empty means To Do. Done is refused. "Backlog" makes a backlog item, unless a column has that name.
 	Column string `protobuf:"bytes,4,opt,name=column,proto3" json:"column,omitempty"`
 	Agent  string `protobuf:"bytes,5,opt,name=agent,proto3" json:"agent,omitempty"`
 	// Empty makes a name from the title and number.
 	Branch string `protobuf:"bytes,6,opt,name=branch,proto3" json:"branch,omitempty"`
 	// Empty means the repository's default branch.
-	BaseBranch    string   `protobuf:"bytes,7,opt,name=base_branch,json=baseBranch,proto3" json:"base_branch,omitempty"`
-	Priority      int32    `protobuf:"varint,8,opt,name=priority,proto3" json:"priority,omitempty"`
-	Labels        []string `protobuf:"bytes,9,rep,name=labels,proto3" json:"labels,omitempty"`
-	RequestId     string   `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	BaseBranch string   `protobuf:"bytes,7,opt,name=base_branch,json=baseBranch,proto3" json:"base_branch,omitempty"`
+	Priority   int32    `protobuf:"varint,8,opt,name=priority,proto3" json:"priority,omitempty"`
+	Labels     []string `protobuf:"bytes,9,rep,name=labels,proto3" json:"labels,omitempty"`
+	RequestId  string   `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// As #rrggbb, by label.
+	LabelColors map[string]string `protobuf:"bytes,11,rep,name=label_colors,json=labelColors,proto3" json:"label_colors,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Attachments []*NewAttachment  `protobuf:"bytes,12,rep,name=attachments,proto3" json:"attachments,omitempty"`
+	// Any pin implies the run mode agent_override, and rules out a profile.
+	Model          *string `protobuf:"bytes,13,opt,name=model,proto3,oneof" json:"model,omitempty"`
+	Effort         *string `protobuf:"bytes,14,opt,name=effort,proto3,oneof" json:"effort,omitempty"`
+	PermissionMode *string `protobuf:"bytes,15,opt,name=permission_mode,json=permissionMode,proto3,oneof" json:"permission_mode,omitempty"`
+	RunMode        *string `protobuf:"bytes,16,opt,name=run_mode,json=runMode,proto3,oneof" json:"run_mode,omitempty"`
+	Profile        *string `protobuf:"bytes,17,opt,name=profile,proto3,oneof" json:"profile,omitempty"`
+	UseWorktree    *bool   `protobuf:"varint,18,opt,name=use_worktree,json=useWorktree,proto3,oneof" json:"use_worktree,omitempty"`
+	// A message for the task's agent when it starts.
+	AutoCommand *string `protobuf:"bytes,19,opt,name=auto_command,json=autoCommand,proto3,oneof" json:"auto_command,omitempty"`
+	PrUrl       *string `protobuf:"bytes,20,opt,name=pr_url,json=prUrl,proto3,oneof" json:"pr_url,omitempty"`
+	PrNumber    *int32  `protobuf:"varint,21,opt,name=pr_number,json=prNumber,proto3,oneof" json:"pr_number,omitempty"`
+	// Refuse the task if its text names another project, which the caller may have meant.
+	CheckRouting bool `protobuf:"varint,22,opt,name=check_routing,json=checkRouting,proto3" json:"check_routing,omitempty"`
+	// Make a backlog item, whatever the columns are named.
+	Backlog       bool `protobuf:"varint,23,opt,name=backlog,proto3" json:"backlog,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -607,9 +735,102 @@ func (x *CreateTaskRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *CreateTaskRequest) GetLabelColors() map[string]string {
+	if x != nil {
+		return x.LabelColors
+	}
+	return nil
+}
+
+func (x *CreateTaskRequest) GetAttachments() []*NewAttachment {
+	if x != nil {
+		return x.Attachments
+	}
+	return nil
+}
+
+func (x *CreateTaskRequest) GetModel() string {
+	if x != nil && x.Model != nil {
+		return *x.Model
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetEffort() string {
+	if x != nil && x.Effort != nil {
+		return *x.Effort
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetPermissionMode() string {
+	if x != nil && x.PermissionMode != nil {
+		return *x.PermissionMode
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetRunMode() string {
+	if x != nil && x.RunMode != nil {
+		return *x.RunMode
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetProfile() string {
+	if x != nil && x.Profile != nil {
+		return *x.Profile
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetUseWorktree() bool {
+	if x != nil && x.UseWorktree != nil {
+		return *x.UseWorktree
+	}
+	return false
+}
+
+func (x *CreateTaskRequest) GetAutoCommand() string {
+	if x != nil && x.AutoCommand != nil {
+		return *x.AutoCommand
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetPrUrl() string {
+	if x != nil && x.PrUrl != nil {
+		return *x.PrUrl
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetPrNumber() int32 {
+	if x != nil && x.PrNumber != nil {
+		return *x.PrNumber
+	}
+	return 0
+}
+
+func (x *CreateTaskRequest) GetCheckRouting() bool {
+	if x != nil {
+		return x.CheckRouting
+	}
+	return false
+}
+
+func (x *CreateTaskRequest) GetBacklog() bool {
+	if x != nil {
+		return x.Backlog
+	}
+	return false
+}
+
 type CreateTaskResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Task          *Task                  `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Task  *Task                  `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
+	// In place of the task, if it went to the backlog.
+	Item          *BacklogItem `protobuf:"bytes,2,opt,name=item,proto3" json:"item,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -647,6 +868,13 @@ func (*CreateTaskResponse) Descriptor() ([]byte, []int) {
 func (x *CreateTaskResponse) GetTask() *Task {
 	if x != nil {
 		return x.Task
+	}
+	return nil
+}
+
+func (x *CreateTaskResponse) GetItem() *BacklogItem {
+	if x != nil {
+		return x.Item
 	}
 	return nil
 }
@@ -709,6 +937,8 @@ type GetTaskResponse struct {
 	Description string                 `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
 	// Newest first.
 	Checkpoints   []*Checkpoint `protobuf:"bytes,3,rep,name=checkpoints,proto3" json:"checkpoints,omitempty"`
+	Attachments   []*Attachment `protobuf:"bytes,4,rep,name=attachments,proto3" json:"attachments,omitempty"`
+	AutoCommand   string        `protobuf:"bytes,5,opt,name=auto_command,json=autoCommand,proto3" json:"auto_command,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -762,6 +992,20 @@ func (x *GetTaskResponse) GetCheckpoints() []*Checkpoint {
 		return x.Checkpoints
 	}
 	return nil
+}
+
+func (x *GetTaskResponse) GetAttachments() []*Attachment {
+	if x != nil {
+		return x.Attachments
+	}
+	return nil
+}
+
+func (x *GetTaskResponse) GetAutoCommand() string {
+	if x != nil {
+		return x.AutoCommand
+	}
+	return ""
 }
 
 type ListTasksRequest struct {
@@ -959,6 +1203,7 @@ type FindTasksRequest struct {
 	Title string `protobuf:"bytes,5,opt,name=title,proto3" json:"title,omitempty"`
 	// An absolute path inside a task's worktree.
 	Path          string `protobuf:"bytes,6,opt,name=path,proto3" json:"path,omitempty"`
+	PrNumber      int32  `protobuf:"varint,7,opt,name=pr_number,json=prNumber,proto3" json:"pr_number,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1035,11 +1280,21 @@ func (x *FindTasksRequest) GetPath() string {
 	return ""
 }
 
+func (x *FindTasksRequest) GetPrNumber() int32 {
+	if x != nil {
+		return x.PrNumber
+	}
+	return 0
+}
+
 type FindTasksResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// At most 50, newest first.
-	Tasks         []*Task `protobuf:"bytes,1,rep,name=tasks,proto3" json:"tasks,omitempty"`
-	Total         int32   `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
+	Tasks []*Task `protobuf:"bytes,1,rep,name=tasks,proto3" json:"tasks,omitempty"`
+	// Whether more tasks or items match than are given.
+	More bool `protobuf:"varint,2,opt,name=more,proto3" json:"more,omitempty"`
+	// Those that match by id or title.
+	Items         []*BacklogItem `protobuf:"bytes,3,rep,name=items,proto3" json:"items,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1081,11 +1336,18 @@ func (x *FindTasksResponse) GetTasks() []*Task {
 	return nil
 }
 
-func (x *FindTasksResponse) GetTotal() int32 {
+func (x *FindTasksResponse) GetMore() bool {
 	if x != nil {
-		return x.Total
+		return x.More
 	}
-	return 0
+	return false
+}
+
+func (x *FindTasksResponse) GetItems() []*BacklogItem {
+	if x != nil {
+		return x.Items
+	}
+	return nil
 }
 
 type MoveTaskRequest struct {
@@ -1456,11 +1718,1567 @@ func (x *WaitForTaskResponse) GetTask() *Task {
 	return nil
 }
 
+// TaskChange sets the fields that are present.
+type TaskChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Title *string                `protobuf:"bytes,1,opt,name=title,proto3,oneof" json:"title,omitempty"`
+	// Replaces the description, so it rules out the next two.
+	Description *string `protobuf:"bytes,2,opt,name=description,proto3,oneof" json:"description,omitempty"`
+	// At most 100, applied in order.
+	DescriptionEdits  []*TextEdit `protobuf:"bytes,3,rep,name=description_edits,json=descriptionEdits,proto3" json:"description_edits,omitempty"`
+	AppendDescription string      `protobuf:"bytes,4,opt,name=append_description,json=appendDescription,proto3" json:"append_description,omitempty"`
+	Priority          *int32      `protobuf:"varint,5,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	Labels            *Labels     `protobuf:"bytes,6,opt,name=labels,proto3" json:"labels,omitempty"`
+	// Added to those that the task has.
+	Attachments []*NewAttachment `protobuf:"bytes,7,rep,name=attachments,proto3" json:"attachments,omitempty"`
+	// An empty value clears this and each of the following.
+	Agent          *string `protobuf:"bytes,8,opt,name=agent,proto3,oneof" json:"agent,omitempty"`
+	Model          *string `protobuf:"bytes,9,opt,name=model,proto3,oneof" json:"model,omitempty"`
+	Effort         *string `protobuf:"bytes,10,opt,name=effort,proto3,oneof" json:"effort,omitempty"`
+	PermissionMode *string `protobuf:"bytes,11,opt,name=permission_mode,json=permissionMode,proto3,oneof" json:"permission_mode,omitempty"`
+	// A profile's name or id.
+	Profile       *string `protobuf:"bytes,12,opt,name=profile,proto3,oneof" json:"profile,omitempty"`
+	RunMode       *string `protobuf:"bytes,13,opt,name=run_mode,json=runMode,proto3,oneof" json:"run_mode,omitempty"`
+	BaseBranch    *string `protobuf:"bytes,14,opt,name=base_branch,json=baseBranch,proto3,oneof" json:"base_branch,omitempty"`
+	UseWorktree   *bool   `protobuf:"varint,15,opt,name=use_worktree,json=useWorktree,proto3,oneof" json:"use_worktree,omitempty"`
+	AutoCommand   *string `protobuf:"bytes,16,opt,name=auto_command,json=autoCommand,proto3,oneof" json:"auto_command,omitempty"`
+	PrUrl         *string `protobuf:"bytes,17,opt,name=pr_url,json=prUrl,proto3,oneof" json:"pr_url,omitempty"`
+	PrNumber      *int32  `protobuf:"varint,18,opt,name=pr_number,json=prNumber,proto3,oneof" json:"pr_number,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TaskChange) Reset() {
+	*x = TaskChange{}
+	mi := &file_kango_v1_task_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TaskChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TaskChange) ProtoMessage() {}
+
+func (x *TaskChange) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TaskChange.ProtoReflect.Descriptor instead.
+func (*TaskChange) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *TaskChange) GetTitle() string {
+	if x != nil && x.Title != nil {
+		return *x.Title
+	}
+	return ""
+}
+
+func (x *TaskChange) GetDescription() string {
+	if x != nil && x.Description != nil {
+		return *x.Description
+	}
+	return ""
+}
+
+func (x *TaskChange) GetDescriptionEdits() []*TextEdit {
+	if x != nil {
+		return x.DescriptionEdits
+	}
+	return nil
+}
+
+func (x *TaskChange) GetAppendDescription() string {
+	if x != nil {
+		return x.AppendDescription
+	}
+	return ""
+}
+
+func (x *TaskChange) GetPriority() int32 {
+	if x != nil && x.Priority != nil {
+		return *x.Priority
+	}
+	return 0
+}
+
+func (x *TaskChange) GetLabels() *Labels {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *TaskChange) GetAttachments() []*NewAttachment {
+	if x != nil {
+		return x.Attachments
+	}
+	return nil
+}
+
+func (x *TaskChange) GetAgent() string {
+	if x != nil && x.Agent != nil {
+		return *x.Agent
+	}
+	return ""
+}
+
+func (x *TaskChange) GetModel() string {
+	if x != nil && x.Model != nil {
+		return *x.Model
+	}
+	return ""
+}
+
+func (x *TaskChange) GetEffort() string {
+	if x != nil && x.Effort != nil {
+		return *x.Effort
+	}
+	return ""
+}
+
+func (x *TaskChange) GetPermissionMode() string {
+	if x != nil && x.PermissionMode != nil {
+		return *x.PermissionMode
+	}
+	return ""
+}
+
+func (x *TaskChange) GetProfile() string {
+	if x != nil && x.Profile != nil {
+		return *x.Profile
+	}
+	return ""
+}
+
+func (x *TaskChange) GetRunMode() string {
+	if x != nil && x.RunMode != nil {
+		return *x.RunMode
+	}
+	return ""
+}
+
+func (x *TaskChange) GetBaseBranch() string {
+	if x != nil && x.BaseBranch != nil {
+		return *x.BaseBranch
+	}
+	return ""
+}
+
+func (x *TaskChange) GetUseWorktree() bool {
+	if x != nil && x.UseWorktree != nil {
+		return *x.UseWorktree
+	}
+	return false
+}
+
+func (x *TaskChange) GetAutoCommand() string {
+	if x != nil && x.AutoCommand != nil {
+		return *x.AutoCommand
+	}
+	return ""
+}
+
+func (x *TaskChange) GetPrUrl() string {
+	if x != nil && x.PrUrl != nil {
+		return *x.PrUrl
+	}
+	return ""
+}
+
+func (x *TaskChange) GetPrNumber() int32 {
+	if x != nil && x.PrNumber != nil {
+		return *x.PrNumber
+	}
+	return 0
+}
+
+type TextEdit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Must be in the text exactly once.
+	Find          string `protobuf:"bytes,1,opt,name=find,proto3" json:"find,omitempty"`
+	Replace       string `protobuf:"bytes,2,opt,name=replace,proto3" json:"replace,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TextEdit) Reset() {
+	*x = TextEdit{}
+	mi := &file_kango_v1_task_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TextEdit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TextEdit) ProtoMessage() {}
+
+func (x *TextEdit) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TextEdit.ProtoReflect.Descriptor instead.
+func (*TextEdit) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *TextEdit) GetFind() string {
+	if x != nil {
+		return x.Find
+	}
+	return ""
+}
+
+func (x *TextEdit) GetReplace() string {
+	if x != nil {
+		return x.Replace
+	}
+	return ""
+}
+
+type UpdateTaskRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Task          string                 `protobuf:"bytes,2,opt,name=task,proto3" json:"task,omitempty"`
+	Change        *TaskChange            `protobuf:"bytes,3,opt,name=change,proto3" json:"change,omitempty"`
+	RequestId     string                 `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateTaskRequest) Reset() {
+	*x = UpdateTaskRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateTaskRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateTaskRequest) ProtoMessage() {}
+
+func (x *UpdateTaskRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateTaskRequest.ProtoReflect.Descriptor instead.
+func (*UpdateTaskRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *UpdateTaskRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *UpdateTaskRequest) GetTask() string {
+	if x != nil {
+		return x.Task
+	}
+	return ""
+}
+
+func (x *UpdateTaskRequest) GetChange() *TaskChange {
+	if x != nil {
+		return x.Change
+	}
+	return nil
+}
+
+func (x *UpdateTaskRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type UpdateTaskResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Task  *Task                  `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
+	// The task's agent will be restarted with its new settings.
+	Restarts      bool `protobuf:"varint,2,opt,name=restarts,proto3" json:"restarts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateTaskResponse) Reset() {
+	*x = UpdateTaskResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateTaskResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateTaskResponse) ProtoMessage() {}
+
+func (x *UpdateTaskResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateTaskResponse.ProtoReflect.Descriptor instead.
+func (*UpdateTaskResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *UpdateTaskResponse) GetTask() *Task {
+	if x != nil {
+		return x.Task
+	}
+	return nil
+}
+
+func (x *UpdateTaskResponse) GetRestarts() bool {
+	if x != nil {
+		return x.Restarts
+	}
+	return false
+}
+
+type SearchTasksRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Query         string                 `protobuf:"bytes,2,opt,name=query,proto3" json:"query,omitempty"`
+	SkipOpen      bool                   `protobuf:"varint,3,opt,name=skip_open,json=skipOpen,proto3" json:"skip_open,omitempty"`
+	SkipDone      bool                   `protobuf:"varint,4,opt,name=skip_done,json=skipDone,proto3" json:"skip_done,omitempty"`
+	SkipBacklog   bool                   `protobuf:"varint,5,opt,name=skip_backlog,json=skipBacklog,proto3" json:"skip_backlog,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SearchTasksRequest) Reset() {
+	*x = SearchTasksRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SearchTasksRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SearchTasksRequest) ProtoMessage() {}
+
+func (x *SearchTasksRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SearchTasksRequest.ProtoReflect.Descriptor instead.
+func (*SearchTasksRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *SearchTasksRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *SearchTasksRequest) GetQuery() string {
+	if x != nil {
+		return x.Query
+	}
+	return ""
+}
+
+func (x *SearchTasksRequest) GetSkipOpen() bool {
+	if x != nil {
+		return x.SkipOpen
+	}
+	return false
+}
+
+func (x *SearchTasksRequest) GetSkipDone() bool {
+	if x != nil {
+		return x.SkipDone
+	}
+	return false
+}
+
+func (x *SearchTasksRequest) GetSkipBacklog() bool {
+	if x != nil {
+		return x.SkipBacklog
+	}
+	return false
+}
+
+type SearchTasksResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 50 of each kind, newest first.
+	Tasks         []*Task        `protobuf:"bytes,1,rep,name=tasks,proto3" json:"tasks,omitempty"`
+	Items         []*BacklogItem `protobuf:"bytes,2,rep,name=items,proto3" json:"items,omitempty"`
+	More          bool           `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SearchTasksResponse) Reset() {
+	*x = SearchTasksResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SearchTasksResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SearchTasksResponse) ProtoMessage() {}
+
+func (x *SearchTasksResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SearchTasksResponse.ProtoReflect.Descriptor instead.
+func (*SearchTasksResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *SearchTasksResponse) GetTasks() []*Task {
+	if x != nil {
+		return x.Tasks
+	}
+	return nil
+}
+
+func (x *SearchTasksResponse) GetItems() []*BacklogItem {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *SearchTasksResponse) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
+type GetSummaryRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSummaryRequest) Reset() {
+	*x = GetSummaryRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSummaryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSummaryRequest) ProtoMessage() {}
+
+func (x *GetSummaryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSummaryRequest.ProtoReflect.Descriptor instead.
+func (*GetSummaryRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *GetSummaryRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+type GetSummaryResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By column id.
+	TasksByColumn map[string]int32 `protobuf:"bytes,1,rep,name=tasks_by_column,json=tasksByColumn,proto3" json:"tasks_by_column,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	BacklogItems  int32            `protobuf:"varint,2,opt,name=backlog_items,json=backlogItems,proto3" json:"backlog_items,omitempty"`
+	RunningAgents int32            `protobuf:"varint,3,opt,name=running_agents,json=runningAgents,proto3" json:"running_agents,omitempty"`
+	QueuedAgents  int32            `protobuf:"varint,4,opt,name=queued_agents,json=queuedAgents,proto3" json:"queued_agents,omitempty"`
+	// Across tasks, Done and the backlog, most used first.
+	Labels        []*LabelUse `protobuf:"bytes,5,rep,name=labels,proto3" json:"labels,omitempty"`
+	LabelledItems int32       `protobuf:"varint,6,opt,name=labelled_items,json=labelledItems,proto3" json:"labelled_items,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSummaryResponse) Reset() {
+	*x = GetSummaryResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSummaryResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSummaryResponse) ProtoMessage() {}
+
+func (x *GetSummaryResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSummaryResponse.ProtoReflect.Descriptor instead.
+func (*GetSummaryResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *GetSummaryResponse) GetTasksByColumn() map[string]int32 {
+	if x != nil {
+		return x.TasksByColumn
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetBacklogItems() int32 {
+	if x != nil {
+		return x.BacklogItems
+	}
+	return 0
+}
+
+func (x *GetSummaryResponse) GetRunningAgents() int32 {
+	if x != nil {
+		return x.RunningAgents
+	}
+	return 0
+}
+
+func (x *GetSummaryResponse) GetQueuedAgents() int32 {
+	if x != nil {
+		return x.QueuedAgents
+	}
+	return 0
+}
+
+func (x *GetSummaryResponse) GetLabels() []*LabelUse {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetLabelledItems() int32 {
+	if x != nil {
+		return x.LabelledItems
+	}
+	return 0
+}
+
+type LabelUse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Count         int32                  `protobuf:"varint,2,opt,name=count,proto3" json:"count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LabelUse) Reset() {
+	*x = LabelUse{}
+	mi := &file_kango_v1_task_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LabelUse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LabelUse) ProtoMessage() {}
+
+func (x *LabelUse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LabelUse.ProtoReflect.Descriptor instead.
+func (*LabelUse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *LabelUse) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *LabelUse) GetCount() int32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+type ReorderTasksRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Column        string                 `protobuf:"bytes,2,opt,name=column,proto3" json:"column,omitempty"`
+	Tasks         []string               `protobuf:"bytes,3,rep,name=tasks,proto3" json:"tasks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReorderTasksRequest) Reset() {
+	*x = ReorderTasksRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReorderTasksRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReorderTasksRequest) ProtoMessage() {}
+
+func (x *ReorderTasksRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReorderTasksRequest.ProtoReflect.Descriptor instead.
+func (*ReorderTasksRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *ReorderTasksRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *ReorderTasksRequest) GetColumn() string {
+	if x != nil {
+		return x.Column
+	}
+	return ""
+}
+
+func (x *ReorderTasksRequest) GetTasks() []string {
+	if x != nil {
+		return x.Tasks
+	}
+	return nil
+}
+
+type ReorderTasksResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReorderTasksResponse) Reset() {
+	*x = ReorderTasksResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReorderTasksResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReorderTasksResponse) ProtoMessage() {}
+
+func (x *ReorderTasksResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReorderTasksResponse.ProtoReflect.Descriptor instead.
+func (*ReorderTasksResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{29}
+}
+
+type TransferTaskRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Task          string                 `protobuf:"bytes,2,opt,name=task,proto3" json:"task,omitempty"`
+	TargetProject string                 `protobuf:"bytes,3,opt,name=target_project,json=targetProject,proto3" json:"target_project,omitempty"`
+	// On the target's board. Empty means To Do.
+	Column        string `protobuf:"bytes,4,opt,name=column,proto3" json:"column,omitempty"`
+	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TransferTaskRequest) Reset() {
+	*x = TransferTaskRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TransferTaskRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TransferTaskRequest) ProtoMessage() {}
+
+func (x *TransferTaskRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TransferTaskRequest.ProtoReflect.Descriptor instead.
+func (*TransferTaskRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *TransferTaskRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *TransferTaskRequest) GetTask() string {
+	if x != nil {
+		return x.Task
+	}
+	return ""
+}
+
+func (x *TransferTaskRequest) GetTargetProject() string {
+	if x != nil {
+		return x.TargetProject
+	}
+	return ""
+}
+
+func (x *TransferTaskRequest) GetColumn() string {
+	if x != nil {
+		return x.Column
+	}
+	return ""
+}
+
+func (x *TransferTaskRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type TransferTaskResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Task          *Task                  `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TransferTaskResponse) Reset() {
+	*x = TransferTaskResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TransferTaskResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TransferTaskResponse) ProtoMessage() {}
+
+func (x *TransferTaskResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TransferTaskResponse.ProtoReflect.Descriptor instead.
+func (*TransferTaskResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *TransferTaskResponse) GetTask() *Task {
+	if x != nil {
+		return x.Task
+	}
+	return nil
+}
+
+type DemoteTaskRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Task          string                 `protobuf:"bytes,2,opt,name=task,proto3" json:"task,omitempty"`
+	RequestId     string                 `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DemoteTaskRequest) Reset() {
+	*x = DemoteTaskRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DemoteTaskRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DemoteTaskRequest) ProtoMessage() {}
+
+func (x *DemoteTaskRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DemoteTaskRequest.ProtoReflect.Descriptor instead.
+func (*DemoteTaskRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *DemoteTaskRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *DemoteTaskRequest) GetTask() string {
+	if x != nil {
+		return x.Task
+	}
+	return ""
+}
+
+func (x *DemoteTaskRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type DemoteTaskResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Item          *BacklogItem           `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DemoteTaskResponse) Reset() {
+	*x = DemoteTaskResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DemoteTaskResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DemoteTaskResponse) ProtoMessage() {}
+
+func (x *DemoteTaskResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DemoteTaskResponse.ProtoReflect.Descriptor instead.
+func (*DemoteTaskResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *DemoteTaskResponse) GetItem() *BacklogItem {
+	if x != nil {
+		return x.Item
+	}
+	return nil
+}
+
+type ChangeTasksRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Project string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	// At most 1,000.
+	Tasks []string `protobuf:"bytes,2,rep,name=tasks,proto3" json:"tasks,omitempty"`
+	// Its own project, task and request id are left empty.
+	//
+	// Types that are valid to be assigned to Action:
+	//
+	//	*ChangeTasksRequest_Move
+	//	*ChangeTasksRequest_Update
+	//	*ChangeTasksRequest_Delete
+	Action        isChangeTasksRequest_Action `protobuf_oneof:"action"`
+	RequestId     string                      `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangeTasksRequest) Reset() {
+	*x = ChangeTasksRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangeTasksRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangeTasksRequest) ProtoMessage() {}
+
+func (x *ChangeTasksRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangeTasksRequest.ProtoReflect.Descriptor instead.
+func (*ChangeTasksRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *ChangeTasksRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *ChangeTasksRequest) GetTasks() []string {
+	if x != nil {
+		return x.Tasks
+	}
+	return nil
+}
+
+func (x *ChangeTasksRequest) GetAction() isChangeTasksRequest_Action {
+	if x != nil {
+		return x.Action
+	}
+	return nil
+}
+
+func (x *ChangeTasksRequest) GetMove() *MoveTaskRequest {
+	if x != nil {
+		if x, ok := x.Action.(*ChangeTasksRequest_Move); ok {
+			return x.Move
+		}
+	}
+	return nil
+}
+
+func (x *ChangeTasksRequest) GetUpdate() *UpdateTaskRequest {
+	if x != nil {
+		if x, ok := x.Action.(*ChangeTasksRequest_Update); ok {
+			return x.Update
+		}
+	}
+	return nil
+}
+
+func (x *ChangeTasksRequest) GetDelete() *DeleteTaskRequest {
+	if x != nil {
+		if x, ok := x.Action.(*ChangeTasksRequest_Delete); ok {
+			return x.Delete
+		}
+	}
+	return nil
+}
+
+func (x *ChangeTasksRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type isChangeTasksRequest_Action interface {
+	isChangeTasksRequest_Action()
+}
+
+type ChangeTasksRequest_Move struct {
+	Move *MoveTaskRequest `protobuf:"bytes,3,opt,name=move,proto3,oneof"`
+}
+
+type ChangeTasksRequest_Update struct {
+	Update *UpdateTaskRequest `protobuf:"bytes,4,opt,name=update,proto3,oneof"`
+}
+
+type ChangeTasksRequest_Delete struct {
+	Delete *DeleteTaskRequest `protobuf:"bytes,5,opt,name=delete,proto3,oneof"`
+}
+
+func (*ChangeTasksRequest_Move) isChangeTasksRequest_Action() {}
+
+func (*ChangeTasksRequest_Update) isChangeTasksRequest_Action() {}
+
+func (*ChangeTasksRequest_Delete) isChangeTasksRequest_Action() {}
+
+type ChangeTasksResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the order of the request.
+	Outcomes      []*TaskOutcome `protobuf:"bytes,1,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangeTasksResponse) Reset() {
+	*x = ChangeTasksResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangeTasksResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangeTasksResponse) ProtoMessage() {}
+
+func (x *ChangeTasksResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangeTasksResponse.ProtoReflect.Descriptor instead.
+func (*ChangeTasksResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{35}
+}
+
+func (x *ChangeTasksResponse) GetOutcomes() []*TaskOutcome {
+	if x != nil {
+		return x.Outcomes
+	}
+	return nil
+}
+
+type TaskOutcome struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As the request named it.
+	Task string `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
+	// Absent if the task is deleted or the change failed.
+	Card  *Task  `protobuf:"bytes,2,opt,name=card,proto3" json:"card,omitempty"`
+	Error string `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`
+	// For a deleted task.
+	Checkpoint    *Checkpoint `protobuf:"bytes,4,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TaskOutcome) Reset() {
+	*x = TaskOutcome{}
+	mi := &file_kango_v1_task_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TaskOutcome) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TaskOutcome) ProtoMessage() {}
+
+func (x *TaskOutcome) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TaskOutcome.ProtoReflect.Descriptor instead.
+func (*TaskOutcome) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *TaskOutcome) GetTask() string {
+	if x != nil {
+		return x.Task
+	}
+	return ""
+}
+
+func (x *TaskOutcome) GetCard() *Task {
+	if x != nil {
+		return x.Card
+	}
+	return nil
+}
+
+func (x *TaskOutcome) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *TaskOutcome) GetCheckpoint() *Checkpoint {
+	if x != nil {
+		return x.Checkpoint
+	}
+	return nil
+}
+
+type GetAttachmentRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	AttachmentId  string                 `protobuf:"bytes,2,opt,name=attachment_id,json=attachmentId,proto3" json:"attachment_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetAttachmentRequest) Reset() {
+	*x = GetAttachmentRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetAttachmentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetAttachmentRequest) ProtoMessage() {}
+
+func (x *GetAttachmentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetAttachmentRequest.ProtoReflect.Descriptor instead.
+func (*GetAttachmentRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *GetAttachmentRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *GetAttachmentRequest) GetAttachmentId() string {
+	if x != nil {
+		return x.AttachmentId
+	}
+	return ""
+}
+
+type GetAttachmentResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Attachment    *Attachment            `protobuf:"bytes,1,opt,name=attachment,proto3" json:"attachment,omitempty"`
+	Data          []byte                 `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetAttachmentResponse) Reset() {
+	*x = GetAttachmentResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetAttachmentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetAttachmentResponse) ProtoMessage() {}
+
+func (x *GetAttachmentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetAttachmentResponse.ProtoReflect.Descriptor instead.
+func (*GetAttachmentResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *GetAttachmentResponse) GetAttachment() *Attachment {
+	if x != nil {
+		return x.Attachment
+	}
+	return nil
+}
+
+func (x *GetAttachmentResponse) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+type RemoveAttachmentRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	AttachmentId  string                 `protobuf:"bytes,2,opt,name=attachment_id,json=attachmentId,proto3" json:"attachment_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveAttachmentRequest) Reset() {
+	*x = RemoveAttachmentRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveAttachmentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveAttachmentRequest) ProtoMessage() {}
+
+func (x *RemoveAttachmentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveAttachmentRequest.ProtoReflect.Descriptor instead.
+func (*RemoveAttachmentRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{39}
+}
+
+func (x *RemoveAttachmentRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *RemoveAttachmentRequest) GetAttachmentId() string {
+	if x != nil {
+		return x.AttachmentId
+	}
+	return ""
+}
+
+type RemoveAttachmentResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Attachment    *Attachment            `protobuf:"bytes,1,opt,name=attachment,proto3" json:"attachment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveAttachmentResponse) Reset() {
+	*x = RemoveAttachmentResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[40]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveAttachmentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveAttachmentResponse) ProtoMessage() {}
+
+func (x *RemoveAttachmentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[40]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveAttachmentResponse.ProtoReflect.Descriptor instead.
+func (*RemoveAttachmentResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{40}
+}
+
+func (x *RemoveAttachmentResponse) GetAttachment() *Attachment {
+	if x != nil {
+		return x.Attachment
+	}
+	return nil
+}
+
+type UpdateLabelRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Project string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Label   string                 `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	// Empty takes the colour away.
+	Color *string `protobuf:"bytes,3,opt,name=color,proto3,oneof" json:"color,omitempty"`
+	// Empty removes the label.
+	Name          *string `protobuf:"bytes,4,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateLabelRequest) Reset() {
+	*x = UpdateLabelRequest{}
+	mi := &file_kango_v1_task_proto_msgTypes[41]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateLabelRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateLabelRequest) ProtoMessage() {}
+
+func (x *UpdateLabelRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[41]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateLabelRequest.ProtoReflect.Descriptor instead.
+func (*UpdateLabelRequest) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{41}
+}
+
+func (x *UpdateLabelRequest) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
+}
+
+func (x *UpdateLabelRequest) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *UpdateLabelRequest) GetColor() string {
+	if x != nil && x.Color != nil {
+		return *x.Color
+	}
+	return ""
+}
+
+func (x *UpdateLabelRequest) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+type UpdateLabelResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many tasks and backlog items have or had it.
+	Items         int32 `protobuf:"varint,1,opt,name=items,proto3" json:"items,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateLabelResponse) Reset() {
+	*x = UpdateLabelResponse{}
+	mi := &file_kango_v1_task_proto_msgTypes[42]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateLabelResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateLabelResponse) ProtoMessage() {}
+
+func (x *UpdateLabelResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kango_v1_task_proto_msgTypes[42]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateLabelResponse.ProtoReflect.Descriptor instead.
+func (*UpdateLabelResponse) Descriptor() ([]byte, []int) {
+	return file_kango_v1_task_proto_rawDescGZIP(), []int{42}
+}
+
+func (x *UpdateLabelResponse) GetItems() int32 {
+	if x != nil {
+		return x.Items
+	}
+	return 0
+}
+
 var File_kango_v1_task_proto protoreflect.FileDescriptor
 
 const file_kango_v1_task_proto_rawDesc = "" +
 	"\n" +
-	"\x13kango/v1/task.proto\x12\bkango.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15kango/v1/access.proto\"\xaa\x03\n" +
+	"\x13kango/v1/task.proto\x12\bkango.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15kango/v1/access.proto\x1a\x16kango/v1/content.proto\"\xf6\x05\n" +
 	"\x04Task\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -1478,12 +3296,25 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\bprogress\x18\f \x01(\tR\bprogress\x12\x14\n" +
 	"\x05error\x18\r \x01(\tR\x05error\x129\n" +
 	"\n" +
-	"created_at\x18\x0e \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"W\n" +
+	"created_at\x18\x0e \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12;\n" +
+	"\varchived_at\x18\x0f \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"archivedAt\x12\x14\n" +
+	"\x05model\x18\x10 \x01(\tR\x05model\x12\x16\n" +
+	"\x06effort\x18\x11 \x01(\tR\x06effort\x12'\n" +
+	"\x0fpermission_mode\x18\x12 \x01(\tR\x0epermissionMode\x12'\n" +
+	"\x0fawaits_approval\x18\x13 \x01(\bR\x0eawaitsApproval\x12\x19\n" +
+	"\brun_mode\x18\x14 \x01(\tR\arunMode\x12\x1d\n" +
+	"\n" +
+	"profile_id\x18\x15 \x01(\tR\tprofileId\x12\x1b\n" +
+	"\tpr_number\x18\x16 \x01(\x05R\bprNumber\x12\x15\n" +
+	"\x06pr_url\x18\x17 \x01(\tR\x05prUrl\x12\x1f\n" +
+	"\vno_worktree\x18\x18 \x01(\bR\n" +
+	"noWorktree\"W\n" +
 	"\bCheckout\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06branch\x18\x02 \x01(\tR\x06branch\x12\x1f\n" +
 	"\vbase_branch\x18\x03 \x01(\tR\n" +
-	"baseBranch\"\xff\x01\n" +
+	"baseBranch\"\xd6\x02\n" +
 	"\aSession\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12*\n" +
@@ -1493,7 +3324,11 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"terminalId\x12\x10\n" +
 	"\x03pid\x18\x06 \x01(\x05R\x03pid\x12 \n" +
 	"\texit_code\x18\a \x01(\x05H\x00R\bexitCode\x88\x01\x01\x12'\n" +
-	"\x0fconversation_id\x18\b \x01(\tR\x0econversationIdB\f\n" +
+	"\x0fconversation_id\x18\b \x01(\tR\x0econversationId\x12\x14\n" +
+	"\x05model\x18\t \x01(\tR\x05model\x12\x16\n" +
+	"\x06effort\x18\n" +
+	" \x01(\tR\x06effort\x12'\n" +
+	"\x0fpermission_mode\x18\v \x01(\tR\x0epermissionModeB\f\n" +
 	"\n" +
 	"_exit_code\"\x89\x01\n" +
 	"\n" +
@@ -1502,7 +3337,7 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\x06folder\x18\x02 \x01(\tR\x06folder\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x129\n" +
 	"\n" +
-	"created_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\x9f\x02\n" +
+	"created_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\xda\a\n" +
 	"\x11CreateTaskRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12 \n" +
@@ -1516,16 +3351,46 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\x06labels\x18\t \x03(\tR\x06labels\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\n" +
-	" \x01(\tR\trequestId\"8\n" +
+	" \x01(\tR\trequestId\x12O\n" +
+	"\flabel_colors\x18\v \x03(\v2,.kango.v1.CreateTaskRequest.LabelColorsEntryR\vlabelColors\x129\n" +
+	"\vattachments\x18\f \x03(\v2\x17.kango.v1.NewAttachmentR\vattachments\x12\x19\n" +
+	"\x05model\x18\r \x01(\tH\x00R\x05model\x88\x01\x01\x12\x1b\n" +
+	"\x06effort\x18\x0e \x01(\tH\x01R\x06effort\x88\x01\x01\x12,\n" +
+	"\x0fpermission_mode\x18\x0f \x01(\tH\x02R\x0epermissionMode\x88\x01\x01\x12\x1e\n" +
+	"\brun_mode\x18\x10 \x01(\tH\x03R\arunMode\x88\x01\x01\x12\x1d\n" +
+	"\aprofile\x18\x11 \x01(\tH\x04R\aprofile\x88\x01\x01\x12&\n" +
+	"\fuse_worktree\x18\x12 \x01(\bH\x05R\vuseWorktree\x88\x01\x01\x12&\n" +
+	"\fauto_command\x18\x13 \x01(\tH\x06R\vautoCommand\x88\x01\x01\x12\x1a\n" +
+	"\x06pr_url\x18\x14 \x01(\tH\aR\x05prUrl\x88\x01\x01\x12 \n" +
+	"\tpr_number\x18\x15 \x01(\x05H\bR\bprNumber\x88\x01\x01\x12#\n" +
+	"\rcheck_routing\x18\x16 \x01(\bR\fcheckRouting\x12\x18\n" +
+	"\abacklog\x18\x17 \x01(\bR\abacklog\x1a>\n" +
+	"\x10LabelColorsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\b\n" +
+	"\x06_modelB\t\n" +
+	"\a_effortB\x12\n" +
+	"\x10_permission_modeB\v\n" +
+	"\t_run_modeB\n" +
+	"\n" +
+	"\b_profileB\x0f\n" +
+	"\r_use_worktreeB\x0f\n" +
+	"\r_auto_commandB\t\n" +
+	"\a_pr_urlB\f\n" +
+	"\n" +
+	"_pr_number\"c\n" +
 	"\x12CreateTaskResponse\x12\"\n" +
-	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\">\n" +
+	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\x12)\n" +
+	"\x04item\x18\x02 \x01(\v2\x15.kango.v1.BacklogItemR\x04item\">\n" +
 	"\x0eGetTaskRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
-	"\x04task\x18\x02 \x01(\tR\x04task\"\x8f\x01\n" +
+	"\x04task\x18\x02 \x01(\tR\x04task\"\xea\x01\n" +
 	"\x0fGetTaskResponse\x12\"\n" +
 	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x126\n" +
-	"\vcheckpoints\x18\x03 \x03(\v2\x14.kango.v1.CheckpointR\vcheckpoints\"\x95\x01\n" +
+	"\vcheckpoints\x18\x03 \x03(\v2\x14.kango.v1.CheckpointR\vcheckpoints\x126\n" +
+	"\vattachments\x18\x04 \x03(\v2\x14.kango.v1.AttachmentR\vattachments\x12!\n" +
+	"\fauto_command\x18\x05 \x01(\tR\vautoCommand\"\x95\x01\n" +
 	"\x10ListTasksRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x16\n" +
 	"\x06column\x18\x02 \x01(\tR\x06column\x12!\n" +
@@ -1538,17 +3403,19 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\n" +
 	"PlacedTask\x12\"\n" +
 	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\x12\x1a\n" +
-	"\bposition\x18\x02 \x01(\x05R\bposition\"\x96\x01\n" +
+	"\bposition\x18\x02 \x01(\x05R\bposition\"\xb3\x01\n" +
 	"\x10FindTasksRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x16\n" +
 	"\x06number\x18\x02 \x01(\x03R\x06number\x12\x0e\n" +
 	"\x02id\x18\x03 \x01(\tR\x02id\x12\x16\n" +
 	"\x06branch\x18\x04 \x01(\tR\x06branch\x12\x14\n" +
 	"\x05title\x18\x05 \x01(\tR\x05title\x12\x12\n" +
-	"\x04path\x18\x06 \x01(\tR\x04path\"O\n" +
+	"\x04path\x18\x06 \x01(\tR\x04path\x12\x1b\n" +
+	"\tpr_number\x18\a \x01(\x05R\bprNumber\"z\n" +
 	"\x11FindTasksResponse\x12$\n" +
-	"\x05tasks\x18\x01 \x03(\v2\x0e.kango.v1.TaskR\x05tasks\x12\x14\n" +
-	"\x05total\x18\x02 \x01(\x05R\x05total\"\xec\x01\n" +
+	"\x05tasks\x18\x01 \x03(\v2\x0e.kango.v1.TaskR\x05tasks\x12\x12\n" +
+	"\x04more\x18\x02 \x01(\bR\x04more\x12+\n" +
+	"\x05items\x18\x03 \x03(\v2\x15.kango.v1.BacklogItemR\x05items\"\xec\x01\n" +
 	"\x0fMoveTaskRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
 	"\x04task\x18\x02 \x01(\tR\x04task\x12\x16\n" +
@@ -1577,7 +3444,146 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\x04task\x18\x02 \x01(\tR\x04task\x12*\n" +
 	"\x05state\x18\x03 \x01(\x0e2\x14.kango.v1.AgentStateR\x05state\"9\n" +
 	"\x13WaitForTaskResponse\x12\"\n" +
-	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task*\xd6\x01\n" +
+	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\"\xf6\x06\n" +
+	"\n" +
+	"TaskChange\x12\x19\n" +
+	"\x05title\x18\x01 \x01(\tH\x00R\x05title\x88\x01\x01\x12%\n" +
+	"\vdescription\x18\x02 \x01(\tH\x01R\vdescription\x88\x01\x01\x12?\n" +
+	"\x11description_edits\x18\x03 \x03(\v2\x12.kango.v1.TextEditR\x10descriptionEdits\x12-\n" +
+	"\x12append_description\x18\x04 \x01(\tR\x11appendDescription\x12\x1f\n" +
+	"\bpriority\x18\x05 \x01(\x05H\x02R\bpriority\x88\x01\x01\x12(\n" +
+	"\x06labels\x18\x06 \x01(\v2\x10.kango.v1.LabelsR\x06labels\x129\n" +
+	"\vattachments\x18\a \x03(\v2\x17.kango.v1.NewAttachmentR\vattachments\x12\x19\n" +
+	"\x05agent\x18\b \x01(\tH\x03R\x05agent\x88\x01\x01\x12\x19\n" +
+	"\x05model\x18\t \x01(\tH\x04R\x05model\x88\x01\x01\x12\x1b\n" +
+	"\x06effort\x18\n" +
+	" \x01(\tH\x05R\x06effort\x88\x01\x01\x12,\n" +
+	"\x0fpermission_mode\x18\v \x01(\tH\x06R\x0epermissionMode\x88\x01\x01\x12\x1d\n" +
+	"\aprofile\x18\f \x01(\tH\aR\aprofile\x88\x01\x01\x12\x1e\n" +
+	"\brun_mode\x18\r \x01(\tH\bR\arunMode\x88\x01\x01\x12$\n" +
+	"\vbase_branch\x18\x0e \x01(\tH\tR\n" +
+	"baseBranch\x88\x01\x01\x12&\n" +
+	"\fuse_worktree\x18\x0f \x01(\bH\n" +
+	"R\vuseWorktree\x88\x01\x01\x12&\n" +
+	"\fauto_command\x18\x10 \x01(\tH\vR\vautoCommand\x88\x01\x01\x12\x1a\n" +
+	"\x06pr_url\x18\x11 \x01(\tH\fR\x05prUrl\x88\x01\x01\x12 \n" +
+	"\tpr_number\x18\x12 \x01(\x05H\rR\bprNumber\x88\x01\x01B\b\n" +
+	"\x06_titleB\x0e\n" +
+	"\f_descriptionB\v\n" +
+	"\t_priorityB\b\n" +
+	"\x06_agentB\b\n" +
+	"\x06_modelB\t\n" +
+	"\a_effortB\x12\n" +
+	"\x10_permission_modeB\n" +
+	"\n" +
+	"\b_profileB\v\n" +
+	"\t_run_modeB\x0e\n" +
+	"\f_base_branchB\x0f\n" +
+	"\r_use_worktreeB\x0f\n" +
+	"\r_auto_commandB\t\n" +
+	"\a_pr_urlB\f\n" +
+	"\n" +
+	"_pr_number\"8\n" +
+	"\bTextEdit\x12\x12\n" +
+	"\x04find\x18\x01 \x01(\tR\x04find\x12\x18\n" +
+	"\areplace\x18\x02 \x01(\tR\areplace\"\x8e\x01\n" +
+	"\x11UpdateTaskRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
+	"\x04task\x18\x02 \x01(\tR\x04task\x12,\n" +
+	"\x06change\x18\x03 \x01(\v2\x14.kango.v1.TaskChangeR\x06change\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\"T\n" +
+	"\x12UpdateTaskResponse\x12\"\n" +
+	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\x12\x1a\n" +
+	"\brestarts\x18\x02 \x01(\bR\brestarts\"\xa1\x01\n" +
+	"\x12SearchTasksRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x14\n" +
+	"\x05query\x18\x02 \x01(\tR\x05query\x12\x1b\n" +
+	"\tskip_open\x18\x03 \x01(\bR\bskipOpen\x12\x1b\n" +
+	"\tskip_done\x18\x04 \x01(\bR\bskipDone\x12!\n" +
+	"\fskip_backlog\x18\x05 \x01(\bR\vskipBacklog\"|\n" +
+	"\x13SearchTasksResponse\x12$\n" +
+	"\x05tasks\x18\x01 \x03(\v2\x0e.kango.v1.TaskR\x05tasks\x12+\n" +
+	"\x05items\x18\x02 \x03(\v2\x15.kango.v1.BacklogItemR\x05items\x12\x12\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\"-\n" +
+	"\x11GetSummaryRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\"\xf3\x02\n" +
+	"\x12GetSummaryResponse\x12W\n" +
+	"\x0ftasks_by_column\x18\x01 \x03(\v2/.kango.v1.GetSummaryResponse.TasksByColumnEntryR\rtasksByColumn\x12#\n" +
+	"\rbacklog_items\x18\x02 \x01(\x05R\fbacklogItems\x12%\n" +
+	"\x0erunning_agents\x18\x03 \x01(\x05R\rrunningAgents\x12#\n" +
+	"\rqueued_agents\x18\x04 \x01(\x05R\fqueuedAgents\x12*\n" +
+	"\x06labels\x18\x05 \x03(\v2\x12.kango.v1.LabelUseR\x06labels\x12%\n" +
+	"\x0elabelled_items\x18\x06 \x01(\x05R\rlabelledItems\x1a@\n" +
+	"\x12TasksByColumnEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"4\n" +
+	"\bLabelUse\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05count\x18\x02 \x01(\x05R\x05count\"]\n" +
+	"\x13ReorderTasksRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x16\n" +
+	"\x06column\x18\x02 \x01(\tR\x06column\x12\x14\n" +
+	"\x05tasks\x18\x03 \x03(\tR\x05tasks\"\x16\n" +
+	"\x14ReorderTasksResponse\"\xa1\x01\n" +
+	"\x13TransferTaskRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
+	"\x04task\x18\x02 \x01(\tR\x04task\x12%\n" +
+	"\x0etarget_project\x18\x03 \x01(\tR\rtargetProject\x12\x16\n" +
+	"\x06column\x18\x04 \x01(\tR\x06column\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\":\n" +
+	"\x14TransferTaskResponse\x12\"\n" +
+	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\"`\n" +
+	"\x11DemoteTaskRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
+	"\x04task\x18\x02 \x01(\tR\x04task\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tR\trequestId\"?\n" +
+	"\x12DemoteTaskResponse\x12)\n" +
+	"\x04item\x18\x01 \x01(\v2\x15.kango.v1.BacklogItemR\x04item\"\x8c\x02\n" +
+	"\x12ChangeTasksRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x14\n" +
+	"\x05tasks\x18\x02 \x03(\tR\x05tasks\x12/\n" +
+	"\x04move\x18\x03 \x01(\v2\x19.kango.v1.MoveTaskRequestH\x00R\x04move\x125\n" +
+	"\x06update\x18\x04 \x01(\v2\x1b.kango.v1.UpdateTaskRequestH\x00R\x06update\x125\n" +
+	"\x06delete\x18\x05 \x01(\v2\x1b.kango.v1.DeleteTaskRequestH\x00R\x06delete\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x06 \x01(\tR\trequestIdB\b\n" +
+	"\x06action\"H\n" +
+	"\x13ChangeTasksResponse\x121\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x15.kango.v1.TaskOutcomeR\boutcomes\"\x91\x01\n" +
+	"\vTaskOutcome\x12\x12\n" +
+	"\x04task\x18\x01 \x01(\tR\x04task\x12\"\n" +
+	"\x04card\x18\x02 \x01(\v2\x0e.kango.v1.TaskR\x04card\x12\x14\n" +
+	"\x05error\x18\x03 \x01(\tR\x05error\x124\n" +
+	"\n" +
+	"checkpoint\x18\x04 \x01(\v2\x14.kango.v1.CheckpointR\n" +
+	"checkpoint\"U\n" +
+	"\x14GetAttachmentRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12#\n" +
+	"\rattachment_id\x18\x02 \x01(\tR\fattachmentId\"a\n" +
+	"\x15GetAttachmentResponse\x124\n" +
+	"\n" +
+	"attachment\x18\x01 \x01(\v2\x14.kango.v1.AttachmentR\n" +
+	"attachment\x12\x12\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\"X\n" +
+	"\x17RemoveAttachmentRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12#\n" +
+	"\rattachment_id\x18\x02 \x01(\tR\fattachmentId\"P\n" +
+	"\x18RemoveAttachmentResponse\x124\n" +
+	"\n" +
+	"attachment\x18\x01 \x01(\v2\x14.kango.v1.AttachmentR\n" +
+	"attachment\"\x8b\x01\n" +
+	"\x12UpdateLabelRequest\x12\x18\n" +
+	"\aproject\x18\x01 \x01(\tR\aproject\x12\x14\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\x12\x19\n" +
+	"\x05color\x18\x03 \x01(\tH\x00R\x05color\x88\x01\x01\x12\x17\n" +
+	"\x04name\x18\x04 \x01(\tH\x01R\x04name\x88\x01\x01B\b\n" +
+	"\x06_colorB\a\n" +
+	"\x05_name\"+\n" +
+	"\x13UpdateLabelResponse\x12\x14\n" +
+	"\x05items\x18\x01 \x01(\x05R\x05items*\xd6\x01\n" +
 	"\n" +
 	"AgentState\x12\x1b\n" +
 	"\x17AGENT_STATE_UNSPECIFIED\x10\x00\x12\x16\n" +
@@ -1587,13 +3593,27 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\x10AGENT_STATE_IDLE\x10\x04\x12\x17\n" +
 	"\x13AGENT_STATE_BLOCKED\x10\x05\x12\x19\n" +
 	"\x15AGENT_STATE_SUSPENDED\x10\x06\x12\x16\n" +
-	"\x12AGENT_STATE_EXITED\x10\a2\xa4\x04\n" +
+	"\x12AGENT_STATE_EXITED\x10\a2\xea\n" +
+	"\n" +
 	"\vTaskService\x12M\n" +
 	"\n" +
 	"CreateTask\x12\x1b.kango.v1.CreateTaskRequest\x1a\x1c.kango.v1.CreateTaskResponse\"\x04\xa0\xbb\x18\x02\x12D\n" +
 	"\aGetTask\x12\x18.kango.v1.GetTaskRequest\x1a\x19.kango.v1.GetTaskResponse\"\x04\xa0\xbb\x18\x01\x12J\n" +
 	"\tListTasks\x12\x1a.kango.v1.ListTasksRequest\x1a\x1b.kango.v1.ListTasksResponse\"\x04\xa0\xbb\x18\x01\x12J\n" +
-	"\tFindTasks\x12\x1a.kango.v1.FindTasksRequest\x1a\x1b.kango.v1.FindTasksResponse\"\x04\xa0\xbb\x18\x01\x12G\n" +
+	"\tFindTasks\x12\x1a.kango.v1.FindTasksRequest\x1a\x1b.kango.v1.FindTasksResponse\"\x04\xa0\xbb\x18\x01\x12P\n" +
+	"\vSearchTasks\x12\x1c.kango.v1.SearchTasksRequest\x1a\x1d.kango.v1.SearchTasksResponse\"\x04\xa0\xbb\x18\x01\x12M\n" +
+	"\n" +
+	"GetSummary\x12\x1b.kango.v1.GetSummaryRequest\x1a\x1c.kango.v1.GetSummaryResponse\"\x04\xa0\xbb\x18\x01\x12M\n" +
+	"\n" +
+	"UpdateTask\x12\x1b.kango.v1.UpdateTaskRequest\x1a\x1c.kango.v1.UpdateTaskResponse\"\x04\xa0\xbb\x18\x02\x12S\n" +
+	"\fReorderTasks\x12\x1d.kango.v1.ReorderTasksRequest\x1a\x1e.kango.v1.ReorderTasksResponse\"\x04\xa0\xbb\x18\x02\x12S\n" +
+	"\fTransferTask\x12\x1d.kango.v1.TransferTaskRequest\x1a\x1e.kango.v1.TransferTaskResponse\"\x04\xa0\xbb\x18\x02\x12M\n" +
+	"\n" +
+	"DemoteTask\x12\x1b.kango.v1.DemoteTaskRequest\x1a\x1c.kango.v1.DemoteTaskResponse\"\x04\xa0\xbb\x18\x02\x12P\n" +
+	"\vChangeTasks\x12\x1c.kango.v1.ChangeTasksRequest\x1a\x1d.kango.v1.ChangeTasksResponse\"\x04\xa0\xbb\x18\x02\x12V\n" +
+	"\rGetAttachment\x12\x1e.kango.v1.GetAttachmentRequest\x1a\x1f.kango.v1.GetAttachmentResponse\"\x04\xa0\xbb\x18\x01\x12_\n" +
+	"\x10RemoveAttachment\x12!.kango.v1.RemoveAttachmentRequest\x1a\".kango.v1.RemoveAttachmentResponse\"\x04\xa0\xbb\x18\x02\x12P\n" +
+	"\vUpdateLabel\x12\x1c.kango.v1.UpdateLabelRequest\x1a\x1d.kango.v1.UpdateLabelResponse\"\x04\xa0\xbb\x18\x02\x12G\n" +
 	"\bMoveTask\x12\x19.kango.v1.MoveTaskRequest\x1a\x1a.kango.v1.MoveTaskResponse\"\x04\xa0\xbb\x18\x02\x12M\n" +
 	"\n" +
 	"DeleteTask\x12\x1b.kango.v1.DeleteTaskRequest\x1a\x1c.kango.v1.DeleteTaskResponse\"\x04\xa0\xbb\x18\x02\x12P\n" +
@@ -1613,65 +3633,140 @@ func file_kango_v1_task_proto_rawDescGZIP() []byte {
 }
 
 var file_kango_v1_task_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_kango_v1_task_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_kango_v1_task_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
 var file_kango_v1_task_proto_goTypes = []any{
-	(AgentState)(0),               // 0: kango.v1.AgentState
-	(*Task)(nil),                  // 1: kango.v1.Task
-	(*Checkout)(nil),              // 2: kango.v1.Checkout
-	(*Session)(nil),               // 3: kango.v1.Session
-	(*Checkpoint)(nil),            // 4: kango.v1.Checkpoint
-	(*CreateTaskRequest)(nil),     // 5: kango.v1.CreateTaskRequest
-	(*CreateTaskResponse)(nil),    // 6: kango.v1.CreateTaskResponse
-	(*GetTaskRequest)(nil),        // 7: kango.v1.GetTaskRequest
-	(*GetTaskResponse)(nil),       // 8: kango.v1.GetTaskResponse
-	(*ListTasksRequest)(nil),      // 9: kango.v1.ListTasksRequest
-	(*ListTasksResponse)(nil),     // 10: kango.v1.ListTasksResponse
-	(*PlacedTask)(nil),            // 11: kango.v1.PlacedTask
-	(*FindTasksRequest)(nil),      // 12: kango.v1.FindTasksRequest
-	(*FindTasksResponse)(nil),     // 13: kango.v1.FindTasksResponse
-	(*MoveTaskRequest)(nil),       // 14: kango.v1.MoveTaskRequest
-	(*MoveTaskResponse)(nil),      // 15: kango.v1.MoveTaskResponse
-	(*DeleteTaskRequest)(nil),     // 16: kango.v1.DeleteTaskRequest
-	(*DeleteTaskResponse)(nil),    // 17: kango.v1.DeleteTaskResponse
-	(*WaitForTaskRequest)(nil),    // 18: kango.v1.WaitForTaskRequest
-	(*WaitForTaskResponse)(nil),   // 19: kango.v1.WaitForTaskResponse
-	(*timestamppb.Timestamp)(nil), // 20: google.protobuf.Timestamp
+	(AgentState)(0),                  // 0: kango.v1.AgentState
+	(*Task)(nil),                     // 1: kango.v1.Task
+	(*Checkout)(nil),                 // 2: kango.v1.Checkout
+	(*Session)(nil),                  // 3: kango.v1.Session
+	(*Checkpoint)(nil),               // 4: kango.v1.Checkpoint
+	(*CreateTaskRequest)(nil),        // 5: kango.v1.CreateTaskRequest
+	(*CreateTaskResponse)(nil),       // 6: kango.v1.CreateTaskResponse
+	(*GetTaskRequest)(nil),           // 7: kango.v1.GetTaskRequest
+	(*GetTaskResponse)(nil),          // 8: kango.v1.GetTaskResponse
+	(*ListTasksRequest)(nil),         // 9: kango.v1.ListTasksRequest
+	(*ListTasksResponse)(nil),        // 10: kango.v1.ListTasksResponse
+	(*PlacedTask)(nil),               // 11: kango.v1.PlacedTask
+	(*FindTasksRequest)(nil),         // 12: kango.v1.FindTasksRequest
+	(*FindTasksResponse)(nil),        // 13: kango.v1.FindTasksResponse
+	(*MoveTaskRequest)(nil),          // 14: kango.v1.MoveTaskRequest
+	(*MoveTaskResponse)(nil),         // 15: kango.v1.MoveTaskResponse
+	(*DeleteTaskRequest)(nil),        // 16: kango.v1.DeleteTaskRequest
+	(*DeleteTaskResponse)(nil),       // 17: kango.v1.DeleteTaskResponse
+	(*WaitForTaskRequest)(nil),       // 18: kango.v1.WaitForTaskRequest
+	(*WaitForTaskResponse)(nil),      // 19: kango.v1.WaitForTaskResponse
+	(*TaskChange)(nil),               // 20: kango.v1.TaskChange
+	(*TextEdit)(nil),                 // 21: kango.v1.TextEdit
+	(*UpdateTaskRequest)(nil),        // 22: kango.v1.UpdateTaskRequest
+	(*UpdateTaskResponse)(nil),       // 23: kango.v1.UpdateTaskResponse
+	(*SearchTasksRequest)(nil),       // 24: kango.v1.SearchTasksRequest
+	(*SearchTasksResponse)(nil),      // 25: kango.v1.SearchTasksResponse
+	(*GetSummaryRequest)(nil),        // 26: kango.v1.GetSummaryRequest
+	(*GetSummaryResponse)(nil),       // 27: kango.v1.GetSummaryResponse
+	(*LabelUse)(nil),                 // 28: kango.v1.LabelUse
+	(*ReorderTasksRequest)(nil),      // 29: kango.v1.ReorderTasksRequest
+	(*ReorderTasksResponse)(nil),     // 30: kango.v1.ReorderTasksResponse
+	(*TransferTaskRequest)(nil),      // 31: kango.v1.TransferTaskRequest
+	(*TransferTaskResponse)(nil),     // 32: kango.v1.TransferTaskResponse
+	(*DemoteTaskRequest)(nil),        // 33: kango.v1.DemoteTaskRequest
+	(*DemoteTaskResponse)(nil),       // 34: kango.v1.DemoteTaskResponse
+	(*ChangeTasksRequest)(nil),       // 35: kango.v1.ChangeTasksRequest
+	(*ChangeTasksResponse)(nil),      // 36: kango.v1.ChangeTasksResponse
+	(*TaskOutcome)(nil),              // 37: kango.v1.TaskOutcome
+	(*GetAttachmentRequest)(nil),     // 38: kango.v1.GetAttachmentRequest
+	(*GetAttachmentResponse)(nil),    // 39: kango.v1.GetAttachmentResponse
+	(*RemoveAttachmentRequest)(nil),  // 40: kango.v1.RemoveAttachmentRequest
+	(*RemoveAttachmentResponse)(nil), // 41: kango.v1.RemoveAttachmentResponse
+	(*UpdateLabelRequest)(nil),       // 42: kango.v1.UpdateLabelRequest
+	(*UpdateLabelResponse)(nil),      // 43: kango.v1.UpdateLabelResponse
+	nil,                              // 44: kango.v1.CreateTaskRequest.LabelColorsEntry
+	nil,                              // 45: kango.v1.GetSummaryResponse.TasksByColumnEntry
+	(*timestamppb.Timestamp)(nil),    // 46: google.protobuf.Timestamp
+	(*NewAttachment)(nil),            // 47: kango.v1.NewAttachment
+	(*BacklogItem)(nil),              // 48: kango.v1.BacklogItem
+	(*Attachment)(nil),               // 49: kango.v1.Attachment
+	(*Labels)(nil),                   // 50: kango.v1.Labels
 }
 var file_kango_v1_task_proto_depIdxs = []int32{
 	2,  // 0: kango.v1.Task.checkouts:type_name -> kango.v1.Checkout
 	3,  // 1: kango.v1.Task.session:type_name -> kango.v1.Session
-	20, // 2: kango.v1.Task.created_at:type_name -> google.protobuf.Timestamp
-	0,  // 3: kango.v1.Session.state:type_name -> kango.v1.AgentState
-	20, // 4: kango.v1.Checkpoint.created_at:type_name -> google.protobuf.Timestamp
-	1,  // 5: kango.v1.CreateTaskResponse.task:type_name -> kango.v1.Task
-	1,  // 6: kango.v1.GetTaskResponse.task:type_name -> kango.v1.Task
-	4,  // 7: kango.v1.GetTaskResponse.checkpoints:type_name -> kango.v1.Checkpoint
-	11, // 8: kango.v1.ListTasksResponse.tasks:type_name -> kango.v1.PlacedTask
-	1,  // 9: kango.v1.PlacedTask.task:type_name -> kango.v1.Task
-	1,  // 10: kango.v1.FindTasksResponse.tasks:type_name -> kango.v1.Task
-	1,  // 11: kango.v1.MoveTaskResponse.task:type_name -> kango.v1.Task
-	4,  // 12: kango.v1.DeleteTaskResponse.checkpoint:type_name -> kango.v1.Checkpoint
-	0,  // 13: kango.v1.WaitForTaskRequest.state:type_name -> kango.v1.AgentState
-	1,  // 14: kango.v1.WaitForTaskResponse.task:type_name -> kango.v1.Task
-	5,  // 15: kango.v1.TaskService.CreateTask:input_type -> kango.v1.CreateTaskRequest
-	7,  // 16: kango.v1.TaskService.GetTask:input_type -> kango.v1.GetTaskRequest
-	9,  // 17: kango.v1.TaskService.ListTasks:input_type -> kango.v1.ListTasksRequest
-	12, // 18: kango.v1.TaskService.FindTasks:input_type -> kango.v1.FindTasksRequest
-	14, // 19: kango.v1.TaskService.MoveTask:input_type -> kango.v1.MoveTaskRequest
-	16, // 20: kango.v1.TaskService.DeleteTask:input_type -> kango.v1.DeleteTaskRequest
-	18, // 21: kango.v1.TaskService.WaitForTask:input_type -> kango.v1.WaitForTaskRequest
-	6,  // 22: kango.v1.TaskService.CreateTask:output_type -> kango.v1.CreateTaskResponse
-	8,  // 23: kango.v1.TaskService.GetTask:output_type -> kango.v1.GetTaskResponse
-	10, // 24: kango.v1.TaskService.ListTasks:output_type -> kango.v1.ListTasksResponse
-	13, // 25: kango.v1.TaskService.FindTasks:output_type -> kango.v1.FindTasksResponse
-	15, // 26: kango.v1.TaskService.MoveTask:output_type -> kango.v1.MoveTaskResponse
-	17, // 27: kango.v1.TaskService.DeleteTask:output_type -> kango.v1.DeleteTaskResponse
-	19, // 28: kango.v1.TaskService.WaitForTask:output_type -> kango.v1.WaitForTaskResponse
-	22, // [22:29] is the sub-list for method output_type
-	15, // [15:22] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	46, // 2: kango.v1.Task.created_at:type_name -> google.protobuf.Timestamp
+	46, // 3: kango.v1.Task.archived_at:type_name -> google.protobuf.Timestamp
+	0,  // 4: kango.v1.Session.state:type_name -> kango.v1.AgentState
+	46, // 5: kango.v1.Checkpoint.created_at:type_name -> google.protobuf.Timestamp
+	44, // 6: kango.v1.CreateTaskRequest.label_colors:type_name -> kango.v1.CreateTaskRequest.LabelColorsEntry
+	47, // 7: kango.v1.CreateTaskRequest.attachments:type_name -> kango.v1.NewAttachment
+	1,  // 8: kango.v1.CreateTaskResponse.task:type_name -> kango.v1.Task
+	48, // 9: kango.v1.CreateTaskResponse.item:type_name -> kango.v1.BacklogItem
+	1,  // 10: kango.v1.GetTaskResponse.task:type_name -> kango.v1.Task
+	4,  // 11: kango.v1.GetTaskResponse.checkpoints:type_name -> kango.v1.Checkpoint
+	49, // 12: kango.v1.GetTaskResponse.attachments:type_name -> kango.v1.Attachment
+	11, // 13: kango.v1.ListTasksResponse.tasks:type_name -> kango.v1.PlacedTask
+	1,  // 14: kango.v1.PlacedTask.task:type_name -> kango.v1.Task
+	1,  // 15: kango.v1.FindTasksResponse.tasks:type_name -> kango.v1.Task
+	48, // 16: kango.v1.FindTasksResponse.items:type_name -> kango.v1.BacklogItem
+	1,  // 17: kango.v1.MoveTaskResponse.task:type_name -> kango.v1.Task
+	4,  // 18: kango.v1.DeleteTaskResponse.checkpoint:type_name -> kango.v1.Checkpoint
+	0,  // 19: kango.v1.WaitForTaskRequest.state:type_name -> kango.v1.AgentState
+	1,  // 20: kango.v1.WaitForTaskResponse.task:type_name -> kango.v1.Task
+	21, // 21: kango.v1.TaskChange.description_edits:type_name -> kango.v1.TextEdit
+	50, // 22: kango.v1.TaskChange.labels:type_name -> kango.v1.Labels
+	47, // 23: kango.v1.TaskChange.attachments:type_name -> kango.v1.NewAttachment
+	20, // 24: kango.v1.UpdateTaskRequest.change:type_name -> kango.v1.TaskChange
+	1,  // 25: kango.v1.UpdateTaskResponse.task:type_name -> kango.v1.Task
+	1,  // 26: kango.v1.SearchTasksResponse.tasks:type_name -> kango.v1.Task
+	48, // 27: kango.v1.SearchTasksResponse.items:type_name -> kango.v1.BacklogItem
+	45, // 28: kango.v1.GetSummaryResponse.tasks_by_column:type_name -> kango.v1.GetSummaryResponse.TasksByColumnEntry
+	28, // 29: kango.v1.GetSummaryResponse.labels:type_name -> kango.v1.LabelUse
+	1,  // 30: kango.v1.TransferTaskResponse.task:type_name -> kango.v1.Task
+	48, // 31: kango.v1.DemoteTaskResponse.item:type_name -> kango.v1.BacklogItem
+	14, // 32: kango.v1.ChangeTasksRequest.move:type_name -> kango.v1.MoveTaskRequest
+	22, // 33: kango.v1.ChangeTasksRequest.update:type_name -> kango.v1.UpdateTaskRequest
+	16, // 34: kango.v1.ChangeTasksRequest.delete:type_name -> kango.v1.DeleteTaskRequest
+	37, // 35: kango.v1.ChangeTasksResponse.outcomes:type_name -> kango.v1.TaskOutcome
+	1,  // 36: kango.v1.TaskOutcome.card:type_name -> kango.v1.Task
+	4,  // 37: kango.v1.TaskOutcome.checkpoint:type_name -> kango.v1.Checkpoint
+	49, // 38: kango.v1.GetAttachmentResponse.attachment:type_name -> kango.v1.Attachment
+	49, // 39: kango.v1.RemoveAttachmentResponse.attachment:type_name -> kango.v1.Attachment
+	5,  // 40: kango.v1.TaskService.CreateTask:input_type -> kango.v1.CreateTaskRequest
+	7,  // 41: kango.v1.TaskService.GetTask:input_type -> kango.v1.GetTaskRequest
+	9,  // 42: kango.v1.TaskService.ListTasks:input_type -> kango.v1.ListTasksRequest
+	12, // 43: kango.v1.TaskService.FindTasks:input_type -> kango.v1.FindTasksRequest
+	24, // 44: kango.v1.TaskService.SearchTasks:input_type -> kango.v1.SearchTasksRequest
+	26, // 45: kango.v1.TaskService.GetSummary:input_type -> kango.v1.GetSummaryRequest
+	22, // 46: kango.v1.TaskService.UpdateTask:input_type -> kango.v1.UpdateTaskRequest
+	29, // 47: kango.v1.TaskService.ReorderTasks:input_type -> kango.v1.ReorderTasksRequest
+	31, // 48: kango.v1.TaskService.TransferTask:input_type -> kango.v1.TransferTaskRequest
+	33, // 49: kango.v1.TaskService.DemoteTask:input_type -> kango.v1.DemoteTaskRequest
+	35, // 50: kango.v1.TaskService.ChangeTasks:input_type -> kango.v1.ChangeTasksRequest
+	38, // 51: kango.v1.TaskService.GetAttachment:input_type -> kango.v1.GetAttachmentRequest
+	40, // 52: kango.v1.TaskService.RemoveAttachment:input_type -> kango.v1.RemoveAttachmentRequest
+	42, // 53: kango.v1.TaskService.UpdateLabel:input_type -> kango.v1.UpdateLabelRequest
+	14, // 54: kango.v1.TaskService.MoveTask:input_type -> kango.v1.MoveTaskRequest
+	16, // 55: kango.v1.TaskService.DeleteTask:input_type -> kango.v1.DeleteTaskRequest
+	18, // 56: kango.v1.TaskService.WaitForTask:input_type -> kango.v1.WaitForTaskRequest
+	6,  // 57: kango.v1.TaskService.CreateTask:output_type -> kango.v1.CreateTaskResponse
+	8,  // 58: kango.v1.TaskService.GetTask:output_type -> kango.v1.GetTaskResponse
+	10, // 59: kango.v1.TaskService.ListTasks:output_type -> kango.v1.ListTasksResponse
+	13, // 60: kango.v1.TaskService.FindTasks:output_type -> kango.v1.FindTasksResponse
+	25, // 61: kango.v1.TaskService.SearchTasks:output_type -> kango.v1.SearchTasksResponse
+	27, // 62: kango.v1.TaskService.GetSummary:output_type -> kango.v1.GetSummaryResponse
+	23, // 63: kango.v1.TaskService.UpdateTask:output_type -> kango.v1.UpdateTaskResponse
+	30, // 64: kango.v1.TaskService.ReorderTasks:output_type -> kango.v1.ReorderTasksResponse
+	32, // 65: kango.v1.TaskService.TransferTask:output_type -> kango.v1.TransferTaskResponse
+	34, // 66: kango.v1.TaskService.DemoteTask:output_type -> kango.v1.DemoteTaskResponse
+	36, // 67: kango.v1.TaskService.ChangeTasks:output_type -> kango.v1.ChangeTasksResponse
+	39, // 68: kango.v1.TaskService.GetAttachment:output_type -> kango.v1.GetAttachmentResponse
+	41, // 69: kango.v1.TaskService.RemoveAttachment:output_type -> kango.v1.RemoveAttachmentResponse
+	43, // 70: kango.v1.TaskService.UpdateLabel:output_type -> kango.v1.UpdateLabelResponse
+	15, // 71: kango.v1.TaskService.MoveTask:output_type -> kango.v1.MoveTaskResponse
+	17, // 72: kango.v1.TaskService.DeleteTask:output_type -> kango.v1.DeleteTaskResponse
+	19, // 73: kango.v1.TaskService.WaitForTask:output_type -> kango.v1.WaitForTaskResponse
+	57, // [57:74] is the sub-list for method output_type
+	40, // [40:57] is the sub-list for method input_type
+	40, // [40:40] is the sub-list for extension type_name
+	40, // [40:40] is the sub-list for extension extendee
+	0,  // [0:40] is the sub-list for field type_name
 }
 
 func init() { file_kango_v1_task_proto_init() }
@@ -1680,15 +3775,24 @@ func file_kango_v1_task_proto_init() {
 		return
 	}
 	file_kango_v1_access_proto_init()
+	file_kango_v1_content_proto_init()
 	file_kango_v1_task_proto_msgTypes[2].OneofWrappers = []any{}
+	file_kango_v1_task_proto_msgTypes[4].OneofWrappers = []any{}
 	file_kango_v1_task_proto_msgTypes[13].OneofWrappers = []any{}
+	file_kango_v1_task_proto_msgTypes[19].OneofWrappers = []any{}
+	file_kango_v1_task_proto_msgTypes[34].OneofWrappers = []any{
+		(*ChangeTasksRequest_Move)(nil),
+		(*ChangeTasksRequest_Update)(nil),
+		(*ChangeTasksRequest_Delete)(nil),
+	}
+	file_kango_v1_task_proto_msgTypes[41].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kango_v1_task_proto_rawDesc), len(file_kango_v1_task_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   19,
+			NumMessages:   45,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -3,6 +3,7 @@ package claude
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/kango/kango/internal/home"
@@ -21,8 +22,13 @@ var _ agent.Adapter = Adapter{}
 func (Adapter) Info() agent.Info {
 	return agent.Info{
 		Name: "claude", Title: "Claude Code", Program: "claude", Install: "npm install -g @anthropic-ai/claude-code",
-		Hooked: true, EnterAfter: 50 * time.Millisecond,
+		Hooked: true, ModelPrefix: "claude-", EnterAfter: 50 * time.Millisecond,
 	}
+}
+
+// Choices implements agent.Adapter. Claude Code has no command that lists its models.
+func (Adapter) Choices(func(...string) ([]byte, error)) agent.Choices {
+	return agent.Choices{Efforts: []string{"low", "medium", "high", "xhigh", "max"}}
 }
 
 // settings are merged with the user's own for this one process.
@@ -49,18 +55,13 @@ func (Adapter) Arguments(launch agent.Launch) ([]string, error) {
 	for _, event := range hookEvents {
 		own.Hooks[event] = []hookGroup{{Hooks: []hook{{Type: "command", Command: launch.HookCommand}}}}
 	}
+	// A second slash makes a rule's path absolute.
+	own.Permissions.Allow = []string{"Read(/" + launch.Attachments + "/**)"}
 	// While planning, Claude Code itself allows the read-only tools and asks about the rest.
-	own.Permissions.Allow = []string{}
 	if launch.Mode != agent.ModePlan {
-		own.Permissions.Allow = []string{"mcp__" + mcpconfig.Name}
+		own.Permissions.Allow = append(own.Permissions.Allow, "mcp__"+mcpconfig.Name)
 	}
 	settingsJSON, err := json.Marshal(own)
-	if err != nil {
-		return nil, err
-	}
-	board := mcpconfig.NewServer(launch.MCPURL, "${"+home.EnvToken+"}")
-	board.AlwaysLoad = true
-	mcpJSON, err := json.Marshal(mcpconfig.NewFile(board))
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,25 @@ func (Adapter) Arguments(launch agent.Launch) ([]string, error) {
 	if launch.Mode == agent.ModeDefault {
 		mode = "manual"
 	}
-	args := []string{"--mcp-config", string(mcpJSON), "--settings", string(settingsJSON), "--permission-mode", mode}
+	args := []string{"--settings", string(settingsJSON), "--permission-mode", mode}
+	if launch.MCPURL != "" {
+		board := mcpconfig.NewServer(launch.MCPURL, "${"+home.EnvToken+"}")
+		board.AlwaysLoad = true
+		mcpJSON, err := json.Marshal(mcpconfig.NewFile(board))
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "--mcp-config", string(mcpJSON))
+	}
+	if model := launch.Model; model != "" {
+		if !strings.ContainsAny(model, "0123456789") {
+			model = strings.ToLower(model) // An alias, such as Opus.
+		}
+		args = append(args, "--model", model)
+	}
+	if launch.Effort != "" {
+		args = append(args, "--effort", launch.Effort)
+	}
 	if launch.Conversation != "" {
 		args = append(args, "--resume", launch.Conversation)
 	}

@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/jsonfile"
 	"github.com/kango/kango/internal/mcpconfig"
 	"github.com/kango/kango/server/agent"
 )
@@ -51,6 +53,30 @@ func (Adapter) Info() agent.Info {
 	}
 }
 
+// Choices implements agent.Adapter.
+func (Adapter) Choices(ask func(...string) ([]byte, error)) (choices agent.Choices) {
+	var catalog struct {
+		Models []struct {
+			Slug   string `json:"slug"`
+			Levels []struct {
+				Effort string `json:"effort"`
+			} `json:"supported_reasoning_levels"`
+		} `json:"models"`
+	}
+	if output, err := ask("debug", "models"); err != nil || json.Unmarshal(output, &catalog) != nil {
+		return choices
+	}
+	for _, model := range catalog.Models {
+		choices.Models = append(choices.Models, model.Slug)
+		for _, level := range model.Levels {
+			if !slices.Contains(choices.Efforts, level.Effort) {
+				choices.Efforts = append(choices.Efforts, level.Effort)
+			}
+		}
+	}
+	return choices
+}
+
 // Arguments implements agent.Adapter.
 func (Adapter) Arguments(launch agent.Launch) ([]string, error) {
 	var args, operands []string
@@ -63,6 +89,9 @@ func (Adapter) Arguments(launch agent.Launch) ([]string, error) {
 		for _, dir := range launch.GitDirs {
 			args = append(args, "--add-dir", dir)
 		}
+	}
+	if launch.Model != "" {
+		args = append(args, "--model", launch.Model)
 	}
 	for _, setting := range settings(launch) {
 		args = append(args, "-c", setting)
@@ -79,7 +108,13 @@ func settings(launch agent.Launch) []string {
 	if launch.Mode == agent.ModePlan {
 		approval = ""
 	}
-	all := []string{fmt.Sprintf(`mcp_servers.%s={url=%s,bearer_token_env_var=%q%s}`, mcpconfig.Name, quote(launch.MCPURL), home.EnvToken, approval)}
+	var all []string
+	if launch.MCPURL != "" {
+		all = append(all, fmt.Sprintf(`mcp_servers.%s={url=%s,bearer_token_env_var=%q%s}`, mcpconfig.Name, quote(launch.MCPURL), home.EnvToken, approval))
+	}
+	if launch.Effort != "" {
+		all = append(all, "model_reasoning_effort="+quote(launch.Effort))
+	}
 	if launch.Trusted(".codex") {
 		all = append(all, fmt.Sprintf(`projects={%s={trust_level="trusted"}}`, quote(launch.Repository)))
 	}
@@ -95,10 +130,4 @@ func settings(launch agent.Launch) []string {
 }
 
 // quote gives a string that reads the same in JSON and TOML.
-func quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // A string always encodes.
-	return strings.TrimSpace(quoted.String())
-}
+func quote(text string) string { return string(jsonfile.Encode(text)) }

@@ -18,6 +18,9 @@ var scriptFlag = regexp.MustCompile(`^(-[a-z]*[ce]|--eval|--command)$`)
 // Config is one entry of agent.custom in config.json.
 type Config struct {
 	Command []string `json:"command"`
+	// Models and Efforts, if given, are the only ones that tasks and columns may ask for.
+	Models  []string `json:"models,omitempty"`
+	Efforts []string `json:"efforts,omitempty"`
 }
 
 // Adapter is a program that the user described.
@@ -25,6 +28,7 @@ type Adapter struct {
 	agent.CommonHooks
 	info      agent.Info
 	arguments []string
+	choices   agent.Choices
 }
 
 var _ agent.Adapter = Adapter{}
@@ -32,6 +36,7 @@ var _ agent.Adapter = Adapter{}
 // New returns the adapter for a configured program.
 func New(name string, config Config) Adapter {
 	adapter := Adapter{info: agent.Info{Name: name, Title: name, EnterAfter: 50 * time.Millisecond}}
+	adapter.choices = agent.Choices{Models: config.Models, Efforts: config.Efforts}
 	if len(config.Command) > 0 {
 		adapter.info.Program, adapter.arguments = config.Command[0], config.Command[1:]
 	}
@@ -45,6 +50,9 @@ func Shell(program string) Adapter {
 
 // Info implements agent.Adapter.
 func (a Adapter) Info() agent.Info { return a.info }
+
+// Choices implements agent.Adapter.
+func (a Adapter) Choices(func(...string) ([]byte, error)) agent.Choices { return a.choices }
 
 // Arguments implements agent.Adapter.
 func (a Adapter) Arguments(launch agent.Launch) ([]string, error) {

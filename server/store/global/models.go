@@ -2,17 +2,44 @@
 
 package global
 
+type Creation struct {
+	Caller    string
+	Count     int64
+	CreatedAt string
+}
+
 type GlobalConfig struct {
 	Key   string
 	Value string
 }
 
 type Project struct {
-	ID         string
-	Name       string
-	Path       string
-	Position   int64
-	Trusted    bool
-	OwnerToken string
-	CreatedAt  string
+	ID            string
+	Name          string
+	Path          string
+	Folder        string
+	Position      int64
+	GroupID       string
+	DefaultAgent  string
+	DefaultModel  string
+	DefaultEffort string
+	Trusted       bool
+	Removed       bool
+	OwnerToken    string
+	CreatedAt     string
+}
+
+type ProjectGroup struct {
+	ID        string
+	Name      string
+	Position  int64
+	Collapsed bool
+}
+
+type Token struct {
+	Name      string
+	Hash      string
+	ProjectID string
+	ReadOnly  bool
+	CreatedAt string
 }

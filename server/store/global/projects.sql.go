@@ -7,6 +7,15 @@ import (
 	"context"
 )
 
+const deleteGroups = `-- name: DeleteGroups :exec
+DELETE FROM project_groups
+`
+
+func (q *Queries) DeleteGroups(ctx context.Context) error {
+	_, err := q.db.ExecContext(ctx, deleteGroups)
+	return err
+}
+
 const getConfig = `-- name: GetConfig :one
 SELECT value FROM global_config WHERE key = ?
 `
@@ -18,17 +27,63 @@ func (q *Queries) GetConfig(ctx context.Context, key string) (string, error) {
 	return value, err
 }
 
+const getProjectByPath = `-- name: GetProjectByPath :one
+SELECT id, name, path, folder, position, group_id, default_agent, default_model, default_effort, trusted, removed, owner_token, created_at FROM projects WHERE path = ?
+`
+
+func (q *Queries) GetProjectByPath(ctx context.Context, path string) (Project, error) {
+	row := q.db.QueryRowContext(ctx, getProjectByPath, path)
+	var i Project
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Path,
+		&i.Folder,
+		&i.Position,
+		&i.GroupID,
+		&i.DefaultAgent,
+		&i.DefaultModel,
+		&i.DefaultEffort,
+		&i.Trusted,
+		&i.Removed,
+		&i.OwnerToken,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const insertGroup = `-- name: InsertGroup :exec
+INSERT INTO project_groups (id, name, position, collapsed) VALUES (?, ?, ?, ?)
+`
+
+type InsertGroupParams struct {
+	ID        string
+	Name      string
+	Position  int64
+	Collapsed bool
+}
+
+func (q *Queries) InsertGroup(ctx context.Context, arg InsertGroupParams) error {
+	_, err := q.db.ExecContext(ctx, insertGroup,
+		arg.ID,
+		arg.Name,
+		arg.Position,
+		arg.Collapsed,
+	)
+	return err
+}
+
 const insertProject = `-- name: InsertProject :one
-INSERT INTO projects (id, name, path, position, trusted, owner_token, created_at)
-VALUES (?, ?, ?, (SELECT COALESCE(MAX(position), 0) + 1 FROM projects), ?, ?, ?)
-RETURNING id, name, path, position, trusted, owner_token, created_at
+INSERT INTO projects (id, name, path, folder, position, owner_token, created_at)
+VALUES (?, ?, ?, ?, (SELECT COALESCE(MAX(position), 0) + 1 FROM projects), ?, ?)
+RETURNING id, name, path, folder, position, group_id, default_agent, default_model, default_effort, trusted, removed, owner_token, created_at
 `
 
 type InsertProjectParams struct {
 	ID         string
 	Name       string
 	Path       string
-	Trusted    bool
+	Folder     string
 	OwnerToken string
 	CreatedAt  string
 }
@@ -38,7 +93,7 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		arg.ID,
 		arg.Name,
 		arg.Path,
-		arg.Trusted,
+		arg.Folder,
 		arg.OwnerToken,
 		arg.CreatedAt,
 	)
@@ -47,16 +102,54 @@ func (q *Queries) InsertProject(ctx context.Context, arg InsertProjectParams) (P
 		&i.ID,
 		&i.Name,
 		&i.Path,
+		&i.Folder,
 		&i.Position,
+		&i.GroupID,
+		&i.DefaultAgent,
+		&i.DefaultModel,
+		&i.DefaultEffort,
 		&i.Trusted,
+		&i.Removed,
 		&i.OwnerToken,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
+const listGroups = `-- name: ListGroups :many
+SELECT id, name, position, collapsed FROM project_groups ORDER BY position
+`
+
+func (q *Queries) ListGroups(ctx context.Context) ([]ProjectGroup, error) {
+	rows, err := q.db.QueryContext(ctx, listGroups)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProjectGroup
+	for rows.Next() {
+		var i ProjectGroup
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.Position,
+			&i.Collapsed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listProjects = `-- name: ListProjects :many
-SELECT id, name, path, position, trusted, owner_token, created_at FROM projects ORDER BY position
+SELECT id, name, path, folder, position, group_id, default_agent, default_model, default_effort, trusted, removed, owner_token, created_at FROM projects WHERE NOT removed ORDER BY position
 `
 
 func (q *Queries) ListProjects(ctx context.Context) ([]Project, error) {
@@ -72,8 +165,14 @@ func (q *Queries) ListProjects(ctx context.Context) ([]Project, error) {
 			&i.ID,
 			&i.Name,
 			&i.Path,
+			&i.Folder,
 			&i.Position,
+			&i.GroupID,
+			&i.DefaultAgent,
+			&i.DefaultModel,
+			&i.DefaultEffort,
 			&i.Trusted,
+			&i.Removed,
 			&i.OwnerToken,
 			&i.CreatedAt,
 		); err != nil {
@@ -104,11 +203,38 @@ func (q *Queries) SetConfig(ctx context.Context, arg SetConfigParams) error {
 	return err
 }
 
-const trustProject = `-- name: TrustProject :exec
-UPDATE projects SET trusted = TRUE WHERE id = ?
+const updateProject = `-- name: UpdateProject :exec
+UPDATE projects SET
+  name = ?, path = ?, position = ?, group_id = ?, default_agent = ?, default_model = ?, default_effort = ?,
+  trusted = ?, removed = ?
+WHERE id = ?
 `
 
-func (q *Queries) TrustProject(ctx context.Context, id string) error {
-	_, err := q.db.ExecContext(ctx, trustProject, id)
+type UpdateProjectParams struct {
+	Name          string
+	Path          string
+	Position      int64
+	GroupID       string
+	DefaultAgent  string
+	DefaultModel  string
+	DefaultEffort string
+	Trusted       bool
+	Removed       bool
+	ID            string
+}
+
+func (q *Queries) UpdateProject(ctx context.Context, arg UpdateProjectParams) error {
+	_, err := q.db.ExecContext(ctx, updateProject,
+		arg.Name,
+		arg.Path,
+		arg.Position,
+		arg.GroupID,
+		arg.DefaultAgent,
+		arg.DefaultModel,
+		arg.DefaultEffort,
+		arg.Trusted,
+		arg.Removed,
+		arg.ID,
+	)
 	return err
 }

@@ -36,7 +36,7 @@ func (q *Queries) GetCheckpoint(ctx context.Context, id string) (Checkpoint, err
 }
 
 const getEffect = `-- name: GetEffect :one
-SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, message, discard, caller_session_id, status, error, request_id, created_at FROM task_effects WHERE id = ?
+SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at FROM task_effects WHERE id = ?
 `
 
 func (q *Queries) GetEffect(ctx context.Context, id int64) (TaskEffect, error) {
@@ -49,9 +49,10 @@ func (q *Queries) GetEffect(ctx context.Context, id int64) (TaskEffect, error) {
 		&i.FromSwimlaneID,
 		&i.FromPosition,
 		&i.ToSwimlaneID,
+		&i.ToProjectID,
 		&i.Message,
 		&i.Discard,
-		&i.CallerSessionID,
+		&i.Caller,
 		&i.Status,
 		&i.Error,
 		&i.RequestID,
@@ -61,7 +62,7 @@ func (q *Queries) GetEffect(ctx context.Context, id int64) (TaskEffect, error) {
 }
 
 const getEffectByRequest = `-- name: GetEffectByRequest :one
-SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, message, discard, caller_session_id, status, error, request_id, created_at FROM task_effects WHERE request_id = ?
+SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at FROM task_effects WHERE request_id = ?
 `
 
 func (q *Queries) GetEffectByRequest(ctx context.Context, requestID string) (TaskEffect, error) {
@@ -74,9 +75,10 @@ func (q *Queries) GetEffectByRequest(ctx context.Context, requestID string) (Tas
 		&i.FromSwimlaneID,
 		&i.FromPosition,
 		&i.ToSwimlaneID,
+		&i.ToProjectID,
 		&i.Message,
 		&i.Discard,
-		&i.CallerSessionID,
+		&i.Caller,
 		&i.Status,
 		&i.Error,
 		&i.RequestID,
@@ -114,23 +116,24 @@ func (q *Queries) InsertCheckpoint(ctx context.Context, arg InsertCheckpointPara
 
 const insertEffect = `-- name: InsertEffect :one
 INSERT INTO task_effects (
-  task_id, kind, from_swimlane_id, from_position, to_swimlane_id, message, discard,
-  caller_session_id, request_id, created_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-RETURNING id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, message, discard, caller_session_id, status, error, request_id, created_at
+  task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard,
+  caller, request_id, created_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+RETURNING id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at
 `
 
 type InsertEffectParams struct {
-	TaskID          string
-	Kind            EffectKind
-	FromSwimlaneID  string
-	FromPosition    int64
-	ToSwimlaneID    string
-	Message         string
-	Discard         bool
-	CallerSessionID string
-	RequestID       string
-	CreatedAt       string
+	TaskID         string
+	Kind           EffectKind
+	FromSwimlaneID string
+	FromPosition   int64
+	ToSwimlaneID   string
+	ToProjectID    string
+	Message        string
+	Discard        bool
+	Caller         string
+	RequestID      string
+	CreatedAt      string
 }
 
 func (q *Queries) InsertEffect(ctx context.Context, arg InsertEffectParams) (TaskEffect, error) {
@@ -140,9 +143,10 @@ func (q *Queries) InsertEffect(ctx context.Context, arg InsertEffectParams) (Tas
 		arg.FromSwimlaneID,
 		arg.FromPosition,
 		arg.ToSwimlaneID,
+		arg.ToProjectID,
 		arg.Message,
 		arg.Discard,
-		arg.CallerSessionID,
+		arg.Caller,
 		arg.RequestID,
 		arg.CreatedAt,
 	)
@@ -154,9 +158,10 @@ func (q *Queries) InsertEffect(ctx context.Context, arg InsertEffectParams) (Tas
 		&i.FromSwimlaneID,
 		&i.FromPosition,
 		&i.ToSwimlaneID,
+		&i.ToProjectID,
 		&i.Message,
 		&i.Discard,
-		&i.CallerSessionID,
+		&i.Caller,
 		&i.Status,
 		&i.Error,
 		&i.RequestID,
@@ -201,7 +206,7 @@ func (q *Queries) ListCheckpoints(ctx context.Context, taskID string) ([]Checkpo
 }
 
 const listPendingEffects = `-- name: ListPendingEffects :many
-SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, message, discard, caller_session_id, status, error, request_id, created_at FROM task_effects WHERE task_id = ? AND status = 'pending' ORDER BY id
+SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at FROM task_effects WHERE task_id = ? AND status = 'pending' ORDER BY id
 `
 
 func (q *Queries) ListPendingEffects(ctx context.Context, taskID string) ([]TaskEffect, error) {
@@ -220,9 +225,10 @@ func (q *Queries) ListPendingEffects(ctx context.Context, taskID string) ([]Task
 			&i.FromSwimlaneID,
 			&i.FromPosition,
 			&i.ToSwimlaneID,
+			&i.ToProjectID,
 			&i.Message,
 			&i.Discard,
-			&i.CallerSessionID,
+			&i.Caller,
 			&i.Status,
 			&i.Error,
 			&i.RequestID,

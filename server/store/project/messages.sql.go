@@ -37,7 +37,7 @@ func (q *Queries) FinishTyping(ctx context.Context, status MessageStatus, taskID
 }
 
 const getMessageByRequest = `-- name: GetMessageByRequest :one
-SELECT id, task_id, session_id, text, caller_session_id, status, request_id, created_at FROM session_messages_sent WHERE request_id = ?
+SELECT id, task_id, session_id, text, caller, status, request_id, created_at FROM session_messages_sent WHERE request_id = ?
 `
 
 func (q *Queries) GetMessageByRequest(ctx context.Context, requestID string) (SessionMessagesSent, error) {
@@ -48,7 +48,7 @@ func (q *Queries) GetMessageByRequest(ctx context.Context, requestID string) (Se
 		&i.TaskID,
 		&i.SessionID,
 		&i.Text,
-		&i.CallerSessionID,
+		&i.Caller,
 		&i.Status,
 		&i.RequestID,
 		&i.CreatedAt,
@@ -57,23 +57,23 @@ func (q *Queries) GetMessageByRequest(ctx context.Context, requestID string) (Se
 }
 
 const insertMessage = `-- name: InsertMessage :exec
-INSERT INTO session_messages_sent (task_id, text, caller_session_id, request_id, created_at)
+INSERT INTO session_messages_sent (task_id, text, caller, request_id, created_at)
 VALUES (?, ?, ?, ?, ?) ON CONFLICT (request_id) DO NOTHING
 `
 
 type InsertMessageParams struct {
-	TaskID          string
-	Text            string
-	CallerSessionID string
-	RequestID       string
-	CreatedAt       string
+	TaskID    string
+	Text      string
+	Caller    string
+	RequestID string
+	CreatedAt string
 }
 
 func (q *Queries) InsertMessage(ctx context.Context, arg InsertMessageParams) error {
 	_, err := q.db.ExecContext(ctx, insertMessage,
 		arg.TaskID,
 		arg.Text,
-		arg.CallerSessionID,
+		arg.Caller,
 		arg.RequestID,
 		arg.CreatedAt,
 	)
@@ -81,7 +81,7 @@ func (q *Queries) InsertMessage(ctx context.Context, arg InsertMessageParams) er
 }
 
 const listTypedMessages = `-- name: ListTypedMessages :many
-SELECT id, task_id, session_id, text, caller_session_id, status, request_id, created_at FROM session_messages_sent
+SELECT id, task_id, session_id, text, caller, status, request_id, created_at FROM session_messages_sent
 WHERE task_id = ? AND session_id = ? AND status IN ('typing', 'unconfirmed') ORDER BY id
 `
 
@@ -99,7 +99,7 @@ func (q *Queries) ListTypedMessages(ctx context.Context, taskID string, sessionI
 			&i.TaskID,
 			&i.SessionID,
 			&i.Text,
-			&i.CallerSessionID,
+			&i.Caller,
 			&i.Status,
 			&i.RequestID,
 			&i.CreatedAt,
@@ -118,7 +118,7 @@ func (q *Queries) ListTypedMessages(ctx context.Context, taskID string, sessionI
 }
 
 const nextMessage = `-- name: NextMessage :one
-SELECT id, task_id, session_id, text, caller_session_id, status, request_id, created_at FROM session_messages_sent WHERE task_id = ? AND status IN ('queued', 'typing') ORDER BY id LIMIT 1
+SELECT id, task_id, session_id, text, caller, status, request_id, created_at FROM session_messages_sent WHERE task_id = ? AND status IN ('queued', 'typing') ORDER BY id LIMIT 1
 `
 
 func (q *Queries) NextMessage(ctx context.Context, taskID string) (SessionMessagesSent, error) {
@@ -129,7 +129,7 @@ func (q *Queries) NextMessage(ctx context.Context, taskID string) (SessionMessag
 		&i.TaskID,
 		&i.SessionID,
 		&i.Text,
-		&i.CallerSessionID,
+		&i.Caller,
 		&i.Status,
 		&i.RequestID,
 		&i.CreatedAt,

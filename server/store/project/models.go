@@ -6,6 +6,39 @@ import (
 	"database/sql"
 )
 
+type Approval struct {
+	Digest string
+}
+
+type BacklogAttachment struct {
+	ID            string
+	BacklogTaskID string
+	Filename      string
+	FilePath      string
+	MediaType     string
+	SizeBytes     int64
+	CreatedAt     string
+}
+
+type BacklogTask struct {
+	ID          string
+	Title       string
+	Description string
+	Priority    int64
+	Labels      Strings
+	Position    int64
+	RequestID   string
+	CreatedAt   string
+}
+
+type BoardProfile struct {
+	ID          string
+	Name        string
+	Description string
+	Position    int64
+	ColumnsJson string
+}
+
 type Checkpoint struct {
 	ID         string
 	TaskID     string
@@ -16,9 +49,29 @@ type Checkpoint struct {
 	CreatedAt  string
 }
 
+type ColumnAutomation struct {
+	ID          string
+	SwimlaneID  string
+	Name        string
+	Type        string
+	Trigger     string
+	Position    int64
+	Enabled     bool
+	Condition   string
+	FinalLine   string
+	MaxRuns     int64
+	ConfigJson  string
+	SecretsJson string
+}
+
+type LabelColor struct {
+	Label string
+	Color string
+}
+
 type ProjectMetum struct {
 	Key   string
-	Value int64
+	Value string
 }
 
 type Session struct {
@@ -30,6 +83,8 @@ type Session struct {
 	Command        string
 	Cwd            string
 	PermissionMode string
+	Model          string
+	Effort         string
 	Prompt         string
 	Status         SessionStatus
 	Phase          Phase
@@ -42,29 +97,49 @@ type Session struct {
 	QueuedAt       string
 	StartedAt      string
 	EndedAt        string
+	Retired        bool
 }
 
 type SessionMessagesSent struct {
-	ID              int64
-	TaskID          string
-	SessionID       string
-	Text            string
-	CallerSessionID string
-	Status          MessageStatus
-	RequestID       string
-	CreatedAt       string
+	ID        int64
+	TaskID    string
+	SessionID string
+	Text      string
+	Caller    string
+	Status    MessageStatus
+	RequestID string
+	CreatedAt string
+}
+
+type Shortcut struct {
+	ID       string
+	Label    string
+	Icon     string
+	Command  string
+	Display  string
+	Position int64
 }
 
 type Swimlane struct {
-	ID             string
-	Name           string
-	Role           Role
-	Position       int64
-	Color          string
-	Icon           string
-	PermissionMode string
-	AutoSpawn      bool
-	CreatedAt      string
+	ID                   string
+	FileID               string
+	Name                 string
+	Description          string
+	Role                 string
+	Position             int64
+	Color                string
+	Icon                 string
+	IsArchived           bool
+	IsGhost              bool
+	AutoSpawn            bool
+	PermissionMode       string
+	AgentOverride        string
+	ModelOverride        string
+	EffortOverride       string
+	HandoffContext       bool
+	SessionTarget        string
+	SessionSpawnStrategy string
+	PlanExitTargetID     string
 }
 
 type Task struct {
@@ -77,34 +152,57 @@ type Task struct {
 	Priority            int64
 	Labels              Strings
 	AgentOverride       string
+	ModelOverride       string
+	EffortOverride      string
+	PermissionMode      string
+	BypassApproved      bool
+	Pinned              bool
+	Frozen              bool
+	ProfileID           string
+	AutoCommand         string
 	SessionID           string
 	Paused              bool
+	UseWorktree         bool
 	WorktreePath        string
 	BranchName          string
 	OwnBranch           string
 	BaseBranch          string
 	ResolvedBaseBranch  string
 	RestoreCheckpointID string
+	PrNumber            int64
+	PrUrl               string
 	Progress            string
 	Error               string
 	RequestID           string
-	CreatedBy           string
 	CreatedAt           string
+	UpdatedAt           string
+	ArchivedAt          string
 	DeletedAt           string
 }
 
+type TaskAttachment struct {
+	ID        string
+	TaskID    string
+	Filename  string
+	FilePath  string
+	MediaType string
+	SizeBytes int64
+	CreatedAt string
+}
+
 type TaskEffect struct {
-	ID              int64
-	TaskID          string
-	Kind            EffectKind
-	FromSwimlaneID  string
-	FromPosition    int64
-	ToSwimlaneID    string
-	Message         string
-	Discard         bool
-	CallerSessionID string
-	Status          EffectStatus
-	Error           string
-	RequestID       string
-	CreatedAt       string
+	ID             int64
+	TaskID         string
+	Kind           EffectKind
+	FromSwimlaneID string
+	FromPosition   int64
+	ToSwimlaneID   string
+	ToProjectID    string
+	Message        string
+	Discard        bool
+	Caller         string
+	Status         EffectStatus
+	Error          string
+	RequestID      string
+	CreatedAt      string
 }

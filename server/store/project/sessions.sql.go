@@ -8,8 +8,43 @@ import (
 	"database/sql"
 )
 
+const getLastSessionOfAgent = `-- name: GetLastSessionOfAgent :one
+SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired FROM sessions WHERE task_id = ? AND session_type = ? AND NOT retired ORDER BY queued_at DESC LIMIT 1
+`
+
+func (q *Queries) GetLastSessionOfAgent(ctx context.Context, taskID string, sessionType string) (Session, error) {
+	row := q.db.QueryRowContext(ctx, getLastSessionOfAgent, taskID, sessionType)
+	var i Session
+	err := row.Scan(
+		&i.ID,
+		&i.TaskID,
+		&i.SessionType,
+		&i.AgentSessionID,
+		&i.TranscriptPath,
+		&i.Command,
+		&i.Cwd,
+		&i.PermissionMode,
+		&i.Model,
+		&i.Effort,
+		&i.Prompt,
+		&i.Status,
+		&i.Phase,
+		&i.Reports,
+		&i.Detail,
+		&i.TokenHash,
+		&i.Pid,
+		&i.LastEvent,
+		&i.ExitCode,
+		&i.QueuedAt,
+		&i.StartedAt,
+		&i.EndedAt,
+		&i.Retired,
+	)
+	return i, err
+}
+
 const getSession = `-- name: GetSession :one
-SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at FROM sessions WHERE id = ?
+SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired FROM sessions WHERE id = ?
 `
 
 func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
@@ -24,6 +59,8 @@ func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
 		&i.Command,
 		&i.Cwd,
 		&i.PermissionMode,
+		&i.Model,
+		&i.Effort,
 		&i.Prompt,
 		&i.Status,
 		&i.Phase,
@@ -36,14 +73,15 @@ func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
 		&i.QueuedAt,
 		&i.StartedAt,
 		&i.EndedAt,
+		&i.Retired,
 	)
 	return i, err
 }
 
 const insertSession = `-- name: InsertSession :one
-INSERT INTO sessions (id, task_id, session_type, agent_session_id, transcript_path, cwd, permission_mode, status, queued_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, 'queued', ?)
-RETURNING id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at
+INSERT INTO sessions (id, task_id, session_type, agent_session_id, transcript_path, cwd, permission_mode, model, effort, status, queued_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?)
+RETURNING id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired
 `
 
 type InsertSessionParams struct {
@@ -54,6 +92,8 @@ type InsertSessionParams struct {
 	TranscriptPath string
 	Cwd            string
 	PermissionMode string
+	Model          string
+	Effort         string
 	QueuedAt       string
 }
 
@@ -66,6 +106,8 @@ func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (S
 		arg.TranscriptPath,
 		arg.Cwd,
 		arg.PermissionMode,
+		arg.Model,
+		arg.Effort,
 		arg.QueuedAt,
 	)
 	var i Session
@@ -78,6 +120,8 @@ func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (S
 		&i.Command,
 		&i.Cwd,
 		&i.PermissionMode,
+		&i.Model,
+		&i.Effort,
 		&i.Prompt,
 		&i.Status,
 		&i.Phase,
@@ -90,12 +134,13 @@ func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (S
 		&i.QueuedAt,
 		&i.StartedAt,
 		&i.EndedAt,
+		&i.Retired,
 	)
 	return i, err
 }
 
 const listOpenSessions = `-- name: ListOpenSessions :many
-SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at FROM sessions WHERE status IN ('queued', 'running')
+SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired FROM sessions WHERE status IN ('queued', 'running')
 `
 
 func (q *Queries) ListOpenSessions(ctx context.Context) ([]Session, error) {
@@ -116,6 +161,8 @@ func (q *Queries) ListOpenSessions(ctx context.Context) ([]Session, error) {
 			&i.Command,
 			&i.Cwd,
 			&i.PermissionMode,
+			&i.Model,
+			&i.Effort,
 			&i.Prompt,
 			&i.Status,
 			&i.Phase,
@@ -128,6 +175,7 @@ func (q *Queries) ListOpenSessions(ctx context.Context) ([]Session, error) {
 			&i.QueuedAt,
 			&i.StartedAt,
 			&i.EndedAt,
+			&i.Retired,
 		); err != nil {
 			return nil, err
 		}
@@ -167,6 +215,15 @@ func (q *Queries) ListSessionIDs(ctx context.Context, taskID string) ([]string, 
 		return nil, err
 	}
 	return items, nil
+}
+
+const retireSessions = `-- name: RetireSessions :exec
+UPDATE sessions SET retired = TRUE WHERE task_id = ?
+`
+
+func (q *Queries) RetireSessions(ctx context.Context, taskID string) error {
+	_, err := q.db.ExecContext(ctx, retireSessions, taskID)
+	return err
 }
 
 const updateSession = `-- name: UpdateSession :exec

@@ -7,19 +7,8 @@ import (
 	"context"
 )
 
-const countTasksCreatedSince = `-- name: CountTasksCreatedSince :one
-SELECT COUNT(*) FROM tasks WHERE created_by = ? AND created_at > ?
-`
-
-func (q *Queries) CountTasksCreatedSince(ctx context.Context, createdBy string, createdAt string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countTasksCreatedSince, createdBy, createdAt)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const getTask = `-- name: GetTask :one
-SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, session_id, paused, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, progress, error, request_id, created_by, created_at, deleted_at FROM tasks WHERE id = ?
+SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, model_override, effort_override, permission_mode, bypass_approved, pinned, frozen, profile_id, auto_command, session_id, paused, use_worktree, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, pr_number, pr_url, progress, error, request_id, created_at, updated_at, archived_at, deleted_at FROM tasks WHERE id = ?
 `
 
 func (q *Queries) GetTask(ctx context.Context, id string) (Task, error) {
@@ -35,33 +24,34 @@ func (q *Queries) GetTask(ctx context.Context, id string) (Task, error) {
 		&i.Priority,
 		&i.Labels,
 		&i.AgentOverride,
+		&i.ModelOverride,
+		&i.EffortOverride,
+		&i.PermissionMode,
+		&i.BypassApproved,
+		&i.Pinned,
+		&i.Frozen,
+		&i.ProfileID,
+		&i.AutoCommand,
 		&i.SessionID,
 		&i.Paused,
+		&i.UseWorktree,
 		&i.WorktreePath,
 		&i.BranchName,
 		&i.OwnBranch,
 		&i.BaseBranch,
 		&i.ResolvedBaseBranch,
 		&i.RestoreCheckpointID,
+		&i.PrNumber,
+		&i.PrUrl,
 		&i.Progress,
 		&i.Error,
 		&i.RequestID,
-		&i.CreatedBy,
 		&i.CreatedAt,
+		&i.UpdatedAt,
+		&i.ArchivedAt,
 		&i.DeletedAt,
 	)
 	return i, err
-}
-
-const getTaskIDByNumber = `-- name: GetTaskIDByNumber :one
-SELECT id FROM tasks WHERE display_id = ?
-`
-
-func (q *Queries) GetTaskIDByNumber(ctx context.Context, displayID int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, getTaskIDByNumber, displayID)
-	var id string
-	err := row.Scan(&id)
-	return id, err
 }
 
 const getTaskIDByRequest = `-- name: GetTaskIDByRequest :one
@@ -75,75 +65,28 @@ func (q *Queries) GetTaskIDByRequest(ctx context.Context, requestID string) (str
 	return id, err
 }
 
-const insertTask = `-- name: InsertTask :one
-INSERT INTO tasks (
-  id, display_id, title, description, swimlane_id, position, priority, labels, agent_override,
-  branch_name, base_branch, request_id, created_by, created_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-RETURNING id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, session_id, paused, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, progress, error, request_id, created_by, created_at, deleted_at
+const insertTask = `-- name: InsertTask :exec
+INSERT INTO tasks (id, display_id, title, description, swimlane_id, position, request_id, created_at)
+VALUES (?, ?, '', '', ?, 0, ?, ?)
 `
 
 type InsertTaskParams struct {
-	ID            string
-	DisplayID     int64
-	Title         string
-	Description   string
-	SwimlaneID    string
-	Position      int64
-	Priority      int64
-	Labels        Strings
-	AgentOverride string
-	BranchName    string
-	BaseBranch    string
-	RequestID     string
-	CreatedBy     string
-	CreatedAt     string
+	ID         string
+	DisplayID  int64
+	SwimlaneID string
+	RequestID  string
+	CreatedAt  string
 }
 
-func (q *Queries) InsertTask(ctx context.Context, arg InsertTaskParams) (Task, error) {
-	row := q.db.QueryRowContext(ctx, insertTask,
+func (q *Queries) InsertTask(ctx context.Context, arg InsertTaskParams) error {
+	_, err := q.db.ExecContext(ctx, insertTask,
 		arg.ID,
 		arg.DisplayID,
-		arg.Title,
-		arg.Description,
 		arg.SwimlaneID,
-		arg.Position,
-		arg.Priority,
-		arg.Labels,
-		arg.AgentOverride,
-		arg.BranchName,
-		arg.BaseBranch,
 		arg.RequestID,
-		arg.CreatedBy,
 		arg.CreatedAt,
 	)
-	var i Task
-	err := row.Scan(
-		&i.ID,
-		&i.DisplayID,
-		&i.Title,
-		&i.Description,
-		&i.SwimlaneID,
-		&i.Position,
-		&i.Priority,
-		&i.Labels,
-		&i.AgentOverride,
-		&i.SessionID,
-		&i.Paused,
-		&i.WorktreePath,
-		&i.BranchName,
-		&i.OwnBranch,
-		&i.BaseBranch,
-		&i.ResolvedBaseBranch,
-		&i.RestoreCheckpointID,
-		&i.Progress,
-		&i.Error,
-		&i.RequestID,
-		&i.CreatedBy,
-		&i.CreatedAt,
-		&i.DeletedAt,
-	)
-	return i, err
+	return err
 }
 
 const listTaskIDsByBranch = `-- name: ListTaskIDsByBranch :many
@@ -173,8 +116,35 @@ func (q *Queries) ListTaskIDsByBranch(ctx context.Context, branchName string) ([
 	return items, nil
 }
 
+const listTaskIDsByPR = `-- name: ListTaskIDsByPR :many
+SELECT id FROM tasks WHERE pr_number = ? AND deleted_at = ''
+`
+
+func (q *Queries) ListTaskIDsByPR(ctx context.Context, prNumber int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listTaskIDsByPR, prNumber)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listTasksAfter = `-- name: ListTasksAfter :many
-SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, session_id, paused, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, progress, error, request_id, created_by, created_at, deleted_at FROM tasks WHERE display_id > ? AND deleted_at = '' ORDER BY display_id LIMIT 500
+SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, model_override, effort_override, permission_mode, bypass_approved, pinned, frozen, profile_id, auto_command, session_id, paused, use_worktree, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, pr_number, pr_url, progress, error, request_id, created_at, updated_at, archived_at, deleted_at FROM tasks WHERE display_id > ? AND deleted_at = '' ORDER BY display_id LIMIT 500
 `
 
 func (q *Queries) ListTasksAfter(ctx context.Context, displayID int64) ([]Task, error) {
@@ -196,19 +166,31 @@ func (q *Queries) ListTasksAfter(ctx context.Context, displayID int64) ([]Task, 
 			&i.Priority,
 			&i.Labels,
 			&i.AgentOverride,
+			&i.ModelOverride,
+			&i.EffortOverride,
+			&i.PermissionMode,
+			&i.BypassApproved,
+			&i.Pinned,
+			&i.Frozen,
+			&i.ProfileID,
+			&i.AutoCommand,
 			&i.SessionID,
 			&i.Paused,
+			&i.UseWorktree,
 			&i.WorktreePath,
 			&i.BranchName,
 			&i.OwnBranch,
 			&i.BaseBranch,
 			&i.ResolvedBaseBranch,
 			&i.RestoreCheckpointID,
+			&i.PrNumber,
+			&i.PrUrl,
 			&i.Progress,
 			&i.Error,
 			&i.RequestID,
-			&i.CreatedBy,
 			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.ArchivedAt,
 			&i.DeletedAt,
 		); err != nil {
 			return nil, err
@@ -225,7 +207,7 @@ func (q *Queries) ListTasksAfter(ctx context.Context, displayID int64) ([]Task, 
 }
 
 const nextTaskNumber = `-- name: NextTaskNumber :one
-UPDATE project_meta SET value = value + 1 WHERE key = 'display_id_high_water' RETURNING value
+UPDATE project_meta SET value = value + 1 WHERE key = 'display_id_high_water' RETURNING CAST(value AS INTEGER)
 `
 
 func (q *Queries) NextTaskNumber(ctx context.Context) (int64, error) {
@@ -246,43 +228,82 @@ func (q *Queries) SetTaskPosition(ctx context.Context, position int64, iD string
 
 const updateTask = `-- name: UpdateTask :exec
 UPDATE tasks SET
-  swimlane_id = ?, position = ?, agent_override = ?, session_id = ?, paused = ?, worktree_path = ?,
-  branch_name = ?, own_branch = ?, resolved_base_branch = ?, restore_checkpoint_id = ?,
-  progress = ?, error = ?, deleted_at = ?
+  title = ?, description = ?, swimlane_id = ?, position = ?, priority = ?, labels = ?,
+  agent_override = ?, model_override = ?, effort_override = ?, permission_mode = ?, bypass_approved = ?,
+  pinned = ?, frozen = ?, profile_id = ?, auto_command = ?, session_id = ?, paused = ?,
+  use_worktree = ?, worktree_path = ?, branch_name = ?, own_branch = ?, base_branch = ?, resolved_base_branch = ?,
+  restore_checkpoint_id = ?, pr_number = ?, pr_url = ?, progress = ?, error = ?,
+  updated_at = ?, archived_at = ?, deleted_at = ?
 WHERE id = ?
 `
 
 type UpdateTaskParams struct {
+	Title               string
+	Description         string
 	SwimlaneID          string
 	Position            int64
+	Priority            int64
+	Labels              Strings
 	AgentOverride       string
+	ModelOverride       string
+	EffortOverride      string
+	PermissionMode      string
+	BypassApproved      bool
+	Pinned              bool
+	Frozen              bool
+	ProfileID           string
+	AutoCommand         string
 	SessionID           string
 	Paused              bool
+	UseWorktree         bool
 	WorktreePath        string
 	BranchName          string
 	OwnBranch           string
+	BaseBranch          string
 	ResolvedBaseBranch  string
 	RestoreCheckpointID string
+	PrNumber            int64
+	PrUrl               string
 	Progress            string
 	Error               string
+	UpdatedAt           string
+	ArchivedAt          string
 	DeletedAt           string
 	ID                  string
 }
 
 func (q *Queries) UpdateTask(ctx context.Context, arg UpdateTaskParams) error {
 	_, err := q.db.ExecContext(ctx, updateTask,
+		arg.Title,
+		arg.Description,
 		arg.SwimlaneID,
 		arg.Position,
+		arg.Priority,
+		arg.Labels,
 		arg.AgentOverride,
+		arg.ModelOverride,
+		arg.EffortOverride,
+		arg.PermissionMode,
+		arg.BypassApproved,
+		arg.Pinned,
+		arg.Frozen,
+		arg.ProfileID,
+		arg.AutoCommand,
 		arg.SessionID,
 		arg.Paused,
+		arg.UseWorktree,
 		arg.WorktreePath,
 		arg.BranchName,
 		arg.OwnBranch,
+		arg.BaseBranch,
 		arg.ResolvedBaseBranch,
 		arg.RestoreCheckpointID,
+		arg.PrNumber,
+		arg.PrUrl,
 		arg.Progress,
 		arg.Error,
+		arg.UpdatedAt,
+		arg.ArchivedAt,
 		arg.DeletedAt,
 		arg.ID,
 	)

@@ -13,15 +13,6 @@ import (
 //go:embed migrations
 var Migrations embed.FS
 
-// Role marks the two columns that every board has.
-type Role string
-
-// The roles. An ordinary column has none.
-const (
-	RoleTodo Role = "todo"
-	RoleDone Role = "done"
-)
-
 // SessionStatus is where a session is in its life.
 type SessionStatus string
 
@@ -57,6 +48,11 @@ const (
 	EffectStart  EffectKind = "start"
 	EffectPause  EffectKind = "pause"
 	EffectDelete EffectKind = "delete"
+	// EffectRetune restarts a running agent whose model or effort has changed.
+	EffectRetune EffectKind = "retune"
+	// EffectDemote and EffectTransfer delete a task after copying it to the backlog or to another project.
+	EffectDemote   EffectKind = "demote"
+	EffectTransfer EffectKind = "transfer"
 )
 
 // EffectStatus says whether an effect is still to be run.

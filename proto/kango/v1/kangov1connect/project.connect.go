@@ -42,6 +42,24 @@ const (
 	// ProjectServiceListProjectsProcedure is the fully-qualified name of the ProjectService's
 	// ListProjects RPC.
 	ProjectServiceListProjectsProcedure = "/kango.v1.ProjectService/ListProjects"
+	// ProjectServiceUpdateProjectProcedure is the fully-qualified name of the ProjectService's
+	// UpdateProject RPC.
+	ProjectServiceUpdateProjectProcedure = "/kango.v1.ProjectService/UpdateProject"
+	// ProjectServiceRelocateProjectProcedure is the fully-qualified name of the ProjectService's
+	// RelocateProject RPC.
+	ProjectServiceRelocateProjectProcedure = "/kango.v1.ProjectService/RelocateProject"
+	// ProjectServiceRemoveProjectProcedure is the fully-qualified name of the ProjectService's
+	// RemoveProject RPC.
+	ProjectServiceRemoveProjectProcedure = "/kango.v1.ProjectService/RemoveProject"
+	// ProjectServiceSaveGroupProcedure is the fully-qualified name of the ProjectService's SaveGroup
+	// RPC.
+	ProjectServiceSaveGroupProcedure = "/kango.v1.ProjectService/SaveGroup"
+	// ProjectServiceDeleteGroupProcedure is the fully-qualified name of the ProjectService's
+	// DeleteGroup RPC.
+	ProjectServiceDeleteGroupProcedure = "/kango.v1.ProjectService/DeleteGroup"
+	// ProjectServiceListApprovalsProcedure is the fully-qualified name of the ProjectService's
+	// ListApprovals RPC.
+	ProjectServiceListApprovalsProcedure = "/kango.v1.ProjectService/ListApprovals"
 	// ProjectServiceTrustProjectProcedure is the fully-qualified name of the ProjectService's
 	// TrustProject RPC.
 	ProjectServiceTrustProjectProcedure = "/kango.v1.ProjectService/TrustProject"
@@ -54,7 +72,19 @@ type ProjectServiceClient interface {
 	AddProject(context.Context, *v1.AddProjectRequest) (*v1.AddProjectResponse, error)
 	GetProject(context.Context, *v1.GetProjectRequest) (*v1.GetProjectResponse, error)
 	ListProjects(context.Context, *v1.ListProjectsRequest) (*v1.ListProjectsResponse, error)
-	// TrustProject lets agents load the repository's own agent settings without asking.
+	UpdateProject(context.Context, *v1.UpdateProjectRequest) (*v1.UpdateProjectResponse, error)
+	// RelocateProject points a project, and its worktrees, at the place that its repository has moved to.
+	RelocateProject(context.Context, *v1.RelocateProjectRequest) (*v1.RelocateProjectResponse, error)
+	// RemoveProject takes a project off the list. Its board is kept, and adding the repository brings it back.
+	RemoveProject(context.Context, *v1.RemoveProjectRequest) (*v1.RemoveProjectResponse, error)
+	// SaveGroup creates a group of projects, or changes the one that has the name or id.
+	SaveGroup(context.Context, *v1.SaveGroupRequest) (*v1.SaveGroupResponse, error)
+	// DeleteGroup leaves its projects with no group.
+	DeleteGroup(context.Context, *v1.DeleteGroupRequest) (*v1.DeleteGroupResponse, error)
+	// ListApprovals lists what has no effect until the owner approves it.
+	ListApprovals(context.Context, *v1.ListApprovalsRequest) (*v1.ListApprovalsResponse, error)
+	// TrustProject approves what the owner has seen, and lets agents load the repository's
+	// own agent settings without asking.
 	TrustProject(context.Context, *v1.TrustProjectRequest) (*v1.TrustProjectResponse, error)
 }
 
@@ -87,6 +117,42 @@ func NewProjectServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			connect.WithSchema(projectServiceMethods.ByName("ListProjects")),
 			connect.WithClientOptions(opts...),
 		),
+		updateProject: connect.NewClient[v1.UpdateProjectRequest, v1.UpdateProjectResponse](
+			httpClient,
+			baseURL+ProjectServiceUpdateProjectProcedure,
+			connect.WithSchema(projectServiceMethods.ByName("UpdateProject")),
+			connect.WithClientOptions(opts...),
+		),
+		relocateProject: connect.NewClient[v1.RelocateProjectRequest, v1.RelocateProjectResponse](
+			httpClient,
+			baseURL+ProjectServiceRelocateProjectProcedure,
+			connect.WithSchema(projectServiceMethods.ByName("RelocateProject")),
+			connect.WithClientOptions(opts...),
+		),
+		removeProject: connect.NewClient[v1.RemoveProjectRequest, v1.RemoveProjectResponse](
+			httpClient,
+			baseURL+ProjectServiceRemoveProjectProcedure,
+			connect.WithSchema(projectServiceMethods.ByName("RemoveProject")),
+			connect.WithClientOptions(opts...),
+		),
+		saveGroup: connect.NewClient[v1.SaveGroupRequest, v1.SaveGroupResponse](
+			httpClient,
+			baseURL+ProjectServiceSaveGroupProcedure,
+			connect.WithSchema(projectServiceMethods.ByName("SaveGroup")),
+			connect.WithClientOptions(opts...),
+		),
+		deleteGroup: connect.NewClient[v1.DeleteGroupRequest, v1.DeleteGroupResponse](
+			httpClient,
+			baseURL+ProjectServiceDeleteGroupProcedure,
+			connect.WithSchema(projectServiceMethods.ByName("DeleteGroup")),
+			connect.WithClientOptions(opts...),
+		),
+		listApprovals: connect.NewClient[v1.ListApprovalsRequest, v1.ListApprovalsResponse](
+			httpClient,
+			baseURL+ProjectServiceListApprovalsProcedure,
+			connect.WithSchema(projectServiceMethods.ByName("ListApprovals")),
+			connect.WithClientOptions(opts...),
+		),
 		trustProject: connect.NewClient[v1.TrustProjectRequest, v1.TrustProjectResponse](
 			httpClient,
 			baseURL+ProjectServiceTrustProjectProcedure,
@@ -98,10 +164,16 @@ func NewProjectServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 
 // projectServiceClient implements ProjectServiceClient.
 type projectServiceClient struct {
-	addProject   *connect.Client[v1.AddProjectRequest, v1.AddProjectResponse]
-	getProject   *connect.Client[v1.GetProjectRequest, v1.GetProjectResponse]
-	listProjects *connect.Client[v1.ListProjectsRequest, v1.ListProjectsResponse]
-	trustProject *connect.Client[v1.TrustProjectRequest, v1.TrustProjectResponse]
+	addProject      *connect.Client[v1.AddProjectRequest, v1.AddProjectResponse]
+	getProject      *connect.Client[v1.GetProjectRequest, v1.GetProjectResponse]
+	listProjects    *connect.Client[v1.ListProjectsRequest, v1.ListProjectsResponse]
+	updateProject   *connect.Client[v1.UpdateProjectRequest, v1.UpdateProjectResponse]
+	relocateProject *connect.Client[v1.RelocateProjectRequest, v1.RelocateProjectResponse]
+	removeProject   *connect.Client[v1.RemoveProjectRequest, v1.RemoveProjectResponse]
+	saveGroup       *connect.Client[v1.SaveGroupRequest, v1.SaveGroupResponse]
+	deleteGroup     *connect.Client[v1.DeleteGroupRequest, v1.DeleteGroupResponse]
+	listApprovals   *connect.Client[v1.ListApprovalsRequest, v1.ListApprovalsResponse]
+	trustProject    *connect.Client[v1.TrustProjectRequest, v1.TrustProjectResponse]
 }
 
 // AddProject calls kango.v1.ProjectService.AddProject.
@@ -131,6 +203,60 @@ func (c *projectServiceClient) ListProjects(ctx context.Context, req *v1.ListPro
 	return nil, err
 }
 
+// UpdateProject calls kango.v1.ProjectService.UpdateProject.
+func (c *projectServiceClient) UpdateProject(ctx context.Context, req *v1.UpdateProjectRequest) (*v1.UpdateProjectResponse, error) {
+	response, err := c.updateProject.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RelocateProject calls kango.v1.ProjectService.RelocateProject.
+func (c *projectServiceClient) RelocateProject(ctx context.Context, req *v1.RelocateProjectRequest) (*v1.RelocateProjectResponse, error) {
+	response, err := c.relocateProject.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RemoveProject calls kango.v1.ProjectService.RemoveProject.
+func (c *projectServiceClient) RemoveProject(ctx context.Context, req *v1.RemoveProjectRequest) (*v1.RemoveProjectResponse, error) {
+	response, err := c.removeProject.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SaveGroup calls kango.v1.ProjectService.SaveGroup.
+func (c *projectServiceClient) SaveGroup(ctx context.Context, req *v1.SaveGroupRequest) (*v1.SaveGroupResponse, error) {
+	response, err := c.saveGroup.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DeleteGroup calls kango.v1.ProjectService.DeleteGroup.
+func (c *projectServiceClient) DeleteGroup(ctx context.Context, req *v1.DeleteGroupRequest) (*v1.DeleteGroupResponse, error) {
+	response, err := c.deleteGroup.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListApprovals calls kango.v1.ProjectService.ListApprovals.
+func (c *projectServiceClient) ListApprovals(ctx context.Context, req *v1.ListApprovalsRequest) (*v1.ListApprovalsResponse, error) {
+	response, err := c.listApprovals.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // TrustProject calls kango.v1.ProjectService.TrustProject.
 func (c *projectServiceClient) TrustProject(ctx context.Context, req *v1.TrustProjectRequest) (*v1.TrustProjectResponse, error) {
 	response, err := c.trustProject.CallUnary(ctx, connect.NewRequest(req))
@@ -147,7 +273,19 @@ type ProjectServiceHandler interface {
 	AddProject(context.Context, *v1.AddProjectRequest) (*v1.AddProjectResponse, error)
 	GetProject(context.Context, *v1.GetProjectRequest) (*v1.GetProjectResponse, error)
 	ListProjects(context.Context, *v1.ListProjectsRequest) (*v1.ListProjectsResponse, error)
-	// TrustProject lets agents load the repository's own agent settings without asking.
+	UpdateProject(context.Context, *v1.UpdateProjectRequest) (*v1.UpdateProjectResponse, error)
+	// RelocateProject points a project, and its worktrees, at the place that its repository has moved to.
+	RelocateProject(context.Context, *v1.RelocateProjectRequest) (*v1.RelocateProjectResponse, error)
+	// RemoveProject takes a project off the list. Its board is kept, and adding the repository brings it back.
+	RemoveProject(context.Context, *v1.RemoveProjectRequest) (*v1.RemoveProjectResponse, error)
+	// SaveGroup creates a group of projects, or changes the one that has the name or id.
+	SaveGroup(context.Context, *v1.SaveGroupRequest) (*v1.SaveGroupResponse, error)
+	// DeleteGroup leaves its projects with no group.
+	DeleteGroup(context.Context, *v1.DeleteGroupRequest) (*v1.DeleteGroupResponse, error)
+	// ListApprovals lists what has no effect until the owner approves it.
+	ListApprovals(context.Context, *v1.ListApprovalsRequest) (*v1.ListApprovalsResponse, error)
+	// TrustProject approves what the owner has seen, and lets agents load the repository's
+	// own agent settings without asking.
 	TrustProject(context.Context, *v1.TrustProjectRequest) (*v1.TrustProjectResponse, error)
 }
 
@@ -176,6 +314,42 @@ func NewProjectServiceHandler(svc ProjectServiceHandler, opts ...connect.Handler
 		connect.WithSchema(projectServiceMethods.ByName("ListProjects")),
 		connect.WithHandlerOptions(opts...),
 	)
+	projectServiceUpdateProjectHandler := connect.NewUnaryHandlerSimple(
+		ProjectServiceUpdateProjectProcedure,
+		svc.UpdateProject,
+		connect.WithSchema(projectServiceMethods.ByName("UpdateProject")),
+		connect.WithHandlerOptions(opts...),
+	)
+	projectServiceRelocateProjectHandler := connect.NewUnaryHandlerSimple(
+		ProjectServiceRelocateProjectProcedure,
+		svc.RelocateProject,
+		connect.WithSchema(projectServiceMethods.ByName("RelocateProject")),
+		connect.WithHandlerOptions(opts...),
+	)
+	projectServiceRemoveProjectHandler := connect.NewUnaryHandlerSimple(
+		ProjectServiceRemoveProjectProcedure,
+		svc.RemoveProject,
+		connect.WithSchema(projectServiceMethods.ByName("RemoveProject")),
+		connect.WithHandlerOptions(opts...),
+	)
+	projectServiceSaveGroupHandler := connect.NewUnaryHandlerSimple(
+		ProjectServiceSaveGroupProcedure,
+		svc.SaveGroup,
+		connect.WithSchema(projectServiceMethods.ByName("SaveGroup")),
+		connect.WithHandlerOptions(opts...),
+	)
+	projectServiceDeleteGroupHandler := connect.NewUnaryHandlerSimple(
+		ProjectServiceDeleteGroupProcedure,
+		svc.DeleteGroup,
+		connect.WithSchema(projectServiceMethods.ByName("DeleteGroup")),
+		connect.WithHandlerOptions(opts...),
+	)
+	projectServiceListApprovalsHandler := connect.NewUnaryHandlerSimple(
+		ProjectServiceListApprovalsProcedure,
+		svc.ListApprovals,
+		connect.WithSchema(projectServiceMethods.ByName("ListApprovals")),
+		connect.WithHandlerOptions(opts...),
+	)
 	projectServiceTrustProjectHandler := connect.NewUnaryHandlerSimple(
 		ProjectServiceTrustProjectProcedure,
 		svc.TrustProject,
@@ -190,6 +364,18 @@ func NewProjectServiceHandler(svc ProjectServiceHandler, opts ...connect.Handler
 			projectServiceGetProjectHandler.ServeHTTP(w, r)
 		case ProjectServiceListProjectsProcedure:
 			projectServiceListProjectsHandler.ServeHTTP(w, r)
+		case ProjectServiceUpdateProjectProcedure:
+			projectServiceUpdateProjectHandler.ServeHTTP(w, r)
+		case ProjectServiceRelocateProjectProcedure:
+			projectServiceRelocateProjectHandler.ServeHTTP(w, r)
+		case ProjectServiceRemoveProjectProcedure:
+			projectServiceRemoveProjectHandler.ServeHTTP(w, r)
+		case ProjectServiceSaveGroupProcedure:
+			projectServiceSaveGroupHandler.ServeHTTP(w, r)
+		case ProjectServiceDeleteGroupProcedure:
+			projectServiceDeleteGroupHandler.ServeHTTP(w, r)
+		case ProjectServiceListApprovalsProcedure:
+			projectServiceListApprovalsHandler.ServeHTTP(w, r)
 		case ProjectServiceTrustProjectProcedure:
 			projectServiceTrustProjectHandler.ServeHTTP(w, r)
 		default:
@@ -211,6 +397,30 @@ func (UnimplementedProjectServiceHandler) GetProject(context.Context, *v1.GetPro
 
 func (UnimplementedProjectServiceHandler) ListProjects(context.Context, *v1.ListProjectsRequest) (*v1.ListProjectsResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ProjectService.ListProjects is not implemented"))
+}
+
+func (UnimplementedProjectServiceHandler) UpdateProject(context.Context, *v1.UpdateProjectRequest) (*v1.UpdateProjectResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ProjectService.UpdateProject is not implemented"))
+}
+
+func (UnimplementedProjectServiceHandler) RelocateProject(context.Context, *v1.RelocateProjectRequest) (*v1.RelocateProjectResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ProjectService.RelocateProject is not implemented"))
+}
+
+func (UnimplementedProjectServiceHandler) RemoveProject(context.Context, *v1.RemoveProjectRequest) (*v1.RemoveProjectResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ProjectService.RemoveProject is not implemented"))
+}
+
+func (UnimplementedProjectServiceHandler) SaveGroup(context.Context, *v1.SaveGroupRequest) (*v1.SaveGroupResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ProjectService.SaveGroup is not implemented"))
+}
+
+func (UnimplementedProjectServiceHandler) DeleteGroup(context.Context, *v1.DeleteGroupRequest) (*v1.DeleteGroupResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ProjectService.DeleteGroup is not implemented"))
+}
+
+func (UnimplementedProjectServiceHandler) ListApprovals(context.Context, *v1.ListApprovalsRequest) (*v1.ListApprovalsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ProjectService.ListApprovals is not implemented"))
 }
 
 func (UnimplementedProjectServiceHandler) TrustProject(context.Context, *v1.TrustProjectRequest) (*v1.TrustProjectResponse, error) {

@@ -38,6 +38,9 @@ const (
 	// ServerServiceStopServerProcedure is the fully-qualified name of the ServerService's StopServer
 	// RPC.
 	ServerServiceStopServerProcedure = "/kango.v1.ServerService/StopServer"
+	// ServerServiceGetMcpSurfaceProcedure is the fully-qualified name of the ServerService's
+	// GetMcpSurface RPC.
+	ServerServiceGetMcpSurfaceProcedure = "/kango.v1.ServerService/GetMcpSurface"
 	// ServerServiceGetMcpAccessProcedure is the fully-qualified name of the ServerService's
 	// GetMcpAccess RPC.
 	ServerServiceGetMcpAccessProcedure = "/kango.v1.ServerService/GetMcpAccess"
@@ -48,6 +51,8 @@ type ServerServiceClient interface {
 	GetStatus(context.Context, *v1.GetStatusRequest) (*v1.GetStatusResponse, error)
 	// StopServer answers first and then exits.
 	StopServer(context.Context, *v1.StopServerRequest) (*v1.StopServerResponse, error)
+	// GetMcpSurface says which MCP tools the caller gets. It fails while the MCP server is off.
+	GetMcpSurface(context.Context, *v1.GetMcpSurfaceRequest) (*v1.GetMcpSurfaceResponse, error)
 	// GetMcpAccess gives the owner's MCP address and token for one project.
 	GetMcpAccess(context.Context, *v1.GetMcpAccessRequest) (*v1.GetMcpAccessResponse, error)
 }
@@ -75,6 +80,12 @@ func NewServerServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 			connect.WithSchema(serverServiceMethods.ByName("StopServer")),
 			connect.WithClientOptions(opts...),
 		),
+		getMcpSurface: connect.NewClient[v1.GetMcpSurfaceRequest, v1.GetMcpSurfaceResponse](
+			httpClient,
+			baseURL+ServerServiceGetMcpSurfaceProcedure,
+			connect.WithSchema(serverServiceMethods.ByName("GetMcpSurface")),
+			connect.WithClientOptions(opts...),
+		),
 		getMcpAccess: connect.NewClient[v1.GetMcpAccessRequest, v1.GetMcpAccessResponse](
 			httpClient,
 			baseURL+ServerServiceGetMcpAccessProcedure,
@@ -86,9 +97,10 @@ func NewServerServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 
 // serverServiceClient implements ServerServiceClient.
 type serverServiceClient struct {
-	getStatus    *connect.Client[v1.GetStatusRequest, v1.GetStatusResponse]
-	stopServer   *connect.Client[v1.StopServerRequest, v1.StopServerResponse]
-	getMcpAccess *connect.Client[v1.GetMcpAccessRequest, v1.GetMcpAccessResponse]
+	getStatus     *connect.Client[v1.GetStatusRequest, v1.GetStatusResponse]
+	stopServer    *connect.Client[v1.StopServerRequest, v1.StopServerResponse]
+	getMcpSurface *connect.Client[v1.GetMcpSurfaceRequest, v1.GetMcpSurfaceResponse]
+	getMcpAccess  *connect.Client[v1.GetMcpAccessRequest, v1.GetMcpAccessResponse]
 }
 
 // GetStatus calls kango.v1.ServerService.GetStatus.
@@ -109,6 +121,15 @@ func (c *serverServiceClient) StopServer(ctx context.Context, req *v1.StopServer
 	return nil, err
 }
 
+// GetMcpSurface calls kango.v1.ServerService.GetMcpSurface.
+func (c *serverServiceClient) GetMcpSurface(ctx context.Context, req *v1.GetMcpSurfaceRequest) (*v1.GetMcpSurfaceResponse, error) {
+	response, err := c.getMcpSurface.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // GetMcpAccess calls kango.v1.ServerService.GetMcpAccess.
 func (c *serverServiceClient) GetMcpAccess(ctx context.Context, req *v1.GetMcpAccessRequest) (*v1.GetMcpAccessResponse, error) {
 	response, err := c.getMcpAccess.CallUnary(ctx, connect.NewRequest(req))
@@ -123,6 +144,8 @@ type ServerServiceHandler interface {
 	GetStatus(context.Context, *v1.GetStatusRequest) (*v1.GetStatusResponse, error)
 	// StopServer answers first and then exits.
 	StopServer(context.Context, *v1.StopServerRequest) (*v1.StopServerResponse, error)
+	// GetMcpSurface says which MCP tools the caller gets. It fails while the MCP server is off.
+	GetMcpSurface(context.Context, *v1.GetMcpSurfaceRequest) (*v1.GetMcpSurfaceResponse, error)
 	// GetMcpAccess gives the owner's MCP address and token for one project.
 	GetMcpAccess(context.Context, *v1.GetMcpAccessRequest) (*v1.GetMcpAccessResponse, error)
 }
@@ -146,6 +169,12 @@ func NewServerServiceHandler(svc ServerServiceHandler, opts ...connect.HandlerOp
 		connect.WithSchema(serverServiceMethods.ByName("StopServer")),
 		connect.WithHandlerOptions(opts...),
 	)
+	serverServiceGetMcpSurfaceHandler := connect.NewUnaryHandlerSimple(
+		ServerServiceGetMcpSurfaceProcedure,
+		svc.GetMcpSurface,
+		connect.WithSchema(serverServiceMethods.ByName("GetMcpSurface")),
+		connect.WithHandlerOptions(opts...),
+	)
 	serverServiceGetMcpAccessHandler := connect.NewUnaryHandlerSimple(
 		ServerServiceGetMcpAccessProcedure,
 		svc.GetMcpAccess,
@@ -158,6 +187,8 @@ func NewServerServiceHandler(svc ServerServiceHandler, opts ...connect.HandlerOp
 			serverServiceGetStatusHandler.ServeHTTP(w, r)
 		case ServerServiceStopServerProcedure:
 			serverServiceStopServerHandler.ServeHTTP(w, r)
+		case ServerServiceGetMcpSurfaceProcedure:
+			serverServiceGetMcpSurfaceHandler.ServeHTTP(w, r)
 		case ServerServiceGetMcpAccessProcedure:
 			serverServiceGetMcpAccessHandler.ServeHTTP(w, r)
 		default:
@@ -175,6 +206,10 @@ func (UnimplementedServerServiceHandler) GetStatus(context.Context, *v1.GetStatu
 
 func (UnimplementedServerServiceHandler) StopServer(context.Context, *v1.StopServerRequest) (*v1.StopServerResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ServerService.StopServer is not implemented"))
+}
+
+func (UnimplementedServerServiceHandler) GetMcpSurface(context.Context, *v1.GetMcpSurfaceRequest) (*v1.GetMcpSurfaceResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.ServerService.GetMcpSurface is not implemented"))
 }
 
 func (UnimplementedServerServiceHandler) GetMcpAccess(context.Context, *v1.GetMcpAccessRequest) (*v1.GetMcpAccessResponse, error) {

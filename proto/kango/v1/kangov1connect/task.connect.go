@@ -41,6 +41,30 @@ const (
 	TaskServiceListTasksProcedure = "/kango.v1.TaskService/ListTasks"
 	// TaskServiceFindTasksProcedure is the fully-qualified name of the TaskService's FindTasks RPC.
 	TaskServiceFindTasksProcedure = "/kango.v1.TaskService/FindTasks"
+	// TaskServiceSearchTasksProcedure is the fully-qualified name of the TaskService's SearchTasks RPC.
+	TaskServiceSearchTasksProcedure = "/kango.v1.TaskService/SearchTasks"
+	// TaskServiceGetSummaryProcedure is the fully-qualified name of the TaskService's GetSummary RPC.
+	TaskServiceGetSummaryProcedure = "/kango.v1.TaskService/GetSummary"
+	// TaskServiceUpdateTaskProcedure is the fully-qualified name of the TaskService's UpdateTask RPC.
+	TaskServiceUpdateTaskProcedure = "/kango.v1.TaskService/UpdateTask"
+	// TaskServiceReorderTasksProcedure is the fully-qualified name of the TaskService's ReorderTasks
+	// RPC.
+	TaskServiceReorderTasksProcedure = "/kango.v1.TaskService/ReorderTasks"
+	// TaskServiceTransferTaskProcedure is the fully-qualified name of the TaskService's TransferTask
+	// RPC.
+	TaskServiceTransferTaskProcedure = "/kango.v1.TaskService/TransferTask"
+	// TaskServiceDemoteTaskProcedure is the fully-qualified name of the TaskService's DemoteTask RPC.
+	TaskServiceDemoteTaskProcedure = "/kango.v1.TaskService/DemoteTask"
+	// TaskServiceChangeTasksProcedure is the fully-qualified name of the TaskService's ChangeTasks RPC.
+	TaskServiceChangeTasksProcedure = "/kango.v1.TaskService/ChangeTasks"
+	// TaskServiceGetAttachmentProcedure is the fully-qualified name of the TaskService's GetAttachment
+	// RPC.
+	TaskServiceGetAttachmentProcedure = "/kango.v1.TaskService/GetAttachment"
+	// TaskServiceRemoveAttachmentProcedure is the fully-qualified name of the TaskService's
+	// RemoveAttachment RPC.
+	TaskServiceRemoveAttachmentProcedure = "/kango.v1.TaskService/RemoveAttachment"
+	// TaskServiceUpdateLabelProcedure is the fully-qualified name of the TaskService's UpdateLabel RPC.
+	TaskServiceUpdateLabelProcedure = "/kango.v1.TaskService/UpdateLabel"
 	// TaskServiceMoveTaskProcedure is the fully-qualified name of the TaskService's MoveTask RPC.
 	TaskServiceMoveTaskProcedure = "/kango.v1.TaskService/MoveTask"
 	// TaskServiceDeleteTaskProcedure is the fully-qualified name of the TaskService's DeleteTask RPC.
@@ -57,6 +81,26 @@ type TaskServiceClient interface {
 	ListTasks(context.Context, *v1.ListTasksRequest) (*v1.ListTasksResponse, error)
 	// FindTasks returns the tasks that match any of the given fields, Done included.
 	FindTasks(context.Context, *v1.FindTasksRequest) (*v1.FindTasksResponse, error)
+	// SearchTasks finds the tasks and backlog items whose title, description or labels hold every word.
+	// A query such as #4 finds the tasks whose number starts so.
+	SearchTasks(context.Context, *v1.SearchTasksRequest) (*v1.SearchTasksResponse, error)
+	GetSummary(context.Context, *v1.GetSummaryRequest) (*v1.GetSummaryResponse, error)
+	// UpdateTask changes all that it is given, or nothing. A running agent is restarted
+	// if its model or effort changes.
+	UpdateTask(context.Context, *v1.UpdateTaskRequest) (*v1.UpdateTaskResponse, error)
+	// ReorderTasks puts some tasks of a column at its top, in the given order.
+	ReorderTasks(context.Context, *v1.ReorderTasksRequest) (*v1.ReorderTasksResponse, error)
+	// TransferTask moves a task from To Do to another project's board, where it gets a new id and number.
+	TransferTask(context.Context, *v1.TransferTaskRequest) (*v1.TransferTaskResponse, error)
+	// DemoteTask does what DeleteTask does, and puts the task in the backlog.
+	DemoteTask(context.Context, *v1.DemoteTaskRequest) (*v1.DemoteTaskResponse, error)
+	// ChangeTasks does one thing to each of several tasks. One that fails does not stop the rest.
+	ChangeTasks(context.Context, *v1.ChangeTasksRequest) (*v1.ChangeTasksResponse, error)
+	GetAttachment(context.Context, *v1.GetAttachmentRequest) (*v1.GetAttachmentResponse, error)
+	// RemoveAttachment deletes an attachment of a task or of a backlog item.
+	RemoveAttachment(context.Context, *v1.RemoveAttachmentRequest) (*v1.RemoveAttachmentResponse, error)
+	// UpdateLabel colours, renames or removes a label everywhere in a project.
+	UpdateLabel(context.Context, *v1.UpdateLabelRequest) (*v1.UpdateLabelResponse, error)
 	// MoveTask commits the move and returns. Its effects follow, and show on the card.
 	MoveTask(context.Context, *v1.MoveTaskRequest) (*v1.MoveTaskResponse, error)
 	// DeleteTask stops the agent, saves the work and removes the card. It returns when that is done.
@@ -100,6 +144,66 @@ func NewTaskServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			connect.WithSchema(taskServiceMethods.ByName("FindTasks")),
 			connect.WithClientOptions(opts...),
 		),
+		searchTasks: connect.NewClient[v1.SearchTasksRequest, v1.SearchTasksResponse](
+			httpClient,
+			baseURL+TaskServiceSearchTasksProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("SearchTasks")),
+			connect.WithClientOptions(opts...),
+		),
+		getSummary: connect.NewClient[v1.GetSummaryRequest, v1.GetSummaryResponse](
+			httpClient,
+			baseURL+TaskServiceGetSummaryProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("GetSummary")),
+			connect.WithClientOptions(opts...),
+		),
+		updateTask: connect.NewClient[v1.UpdateTaskRequest, v1.UpdateTaskResponse](
+			httpClient,
+			baseURL+TaskServiceUpdateTaskProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("UpdateTask")),
+			connect.WithClientOptions(opts...),
+		),
+		reorderTasks: connect.NewClient[v1.ReorderTasksRequest, v1.ReorderTasksResponse](
+			httpClient,
+			baseURL+TaskServiceReorderTasksProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("ReorderTasks")),
+			connect.WithClientOptions(opts...),
+		),
+		transferTask: connect.NewClient[v1.TransferTaskRequest, v1.TransferTaskResponse](
+			httpClient,
+			baseURL+TaskServiceTransferTaskProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("TransferTask")),
+			connect.WithClientOptions(opts...),
+		),
+		demoteTask: connect.NewClient[v1.DemoteTaskRequest, v1.DemoteTaskResponse](
+			httpClient,
+			baseURL+TaskServiceDemoteTaskProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("DemoteTask")),
+			connect.WithClientOptions(opts...),
+		),
+		changeTasks: connect.NewClient[v1.ChangeTasksRequest, v1.ChangeTasksResponse](
+			httpClient,
+			baseURL+TaskServiceChangeTasksProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("ChangeTasks")),
+			connect.WithClientOptions(opts...),
+		),
+		getAttachment: connect.NewClient[v1.GetAttachmentRequest, v1.GetAttachmentResponse](
+			httpClient,
+			baseURL+TaskServiceGetAttachmentProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("GetAttachment")),
+			connect.WithClientOptions(opts...),
+		),
+		removeAttachment: connect.NewClient[v1.RemoveAttachmentRequest, v1.RemoveAttachmentResponse](
+			httpClient,
+			baseURL+TaskServiceRemoveAttachmentProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("RemoveAttachment")),
+			connect.WithClientOptions(opts...),
+		),
+		updateLabel: connect.NewClient[v1.UpdateLabelRequest, v1.UpdateLabelResponse](
+			httpClient,
+			baseURL+TaskServiceUpdateLabelProcedure,
+			connect.WithSchema(taskServiceMethods.ByName("UpdateLabel")),
+			connect.WithClientOptions(opts...),
+		),
 		moveTask: connect.NewClient[v1.MoveTaskRequest, v1.MoveTaskResponse](
 			httpClient,
 			baseURL+TaskServiceMoveTaskProcedure,
@@ -123,13 +227,23 @@ func NewTaskServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 
 // taskServiceClient implements TaskServiceClient.
 type taskServiceClient struct {
-	createTask  *connect.Client[v1.CreateTaskRequest, v1.CreateTaskResponse]
-	getTask     *connect.Client[v1.GetTaskRequest, v1.GetTaskResponse]
-	listTasks   *connect.Client[v1.ListTasksRequest, v1.ListTasksResponse]
-	findTasks   *connect.Client[v1.FindTasksRequest, v1.FindTasksResponse]
-	moveTask    *connect.Client[v1.MoveTaskRequest, v1.MoveTaskResponse]
-	deleteTask  *connect.Client[v1.DeleteTaskRequest, v1.DeleteTaskResponse]
-	waitForTask *connect.Client[v1.WaitForTaskRequest, v1.WaitForTaskResponse]
+	createTask       *connect.Client[v1.CreateTaskRequest, v1.CreateTaskResponse]
+	getTask          *connect.Client[v1.GetTaskRequest, v1.GetTaskResponse]
+	listTasks        *connect.Client[v1.ListTasksRequest, v1.ListTasksResponse]
+	findTasks        *connect.Client[v1.FindTasksRequest, v1.FindTasksResponse]
+	searchTasks      *connect.Client[v1.SearchTasksRequest, v1.SearchTasksResponse]
+	getSummary       *connect.Client[v1.GetSummaryRequest, v1.GetSummaryResponse]
+	updateTask       *connect.Client[v1.UpdateTaskRequest, v1.UpdateTaskResponse]
+	reorderTasks     *connect.Client[v1.ReorderTasksRequest, v1.ReorderTasksResponse]
+	transferTask     *connect.Client[v1.TransferTaskRequest, v1.TransferTaskResponse]
+	demoteTask       *connect.Client[v1.DemoteTaskRequest, v1.DemoteTaskResponse]
+	changeTasks      *connect.Client[v1.ChangeTasksRequest, v1.ChangeTasksResponse]
+	getAttachment    *connect.Client[v1.GetAttachmentRequest, v1.GetAttachmentResponse]
+	removeAttachment *connect.Client[v1.RemoveAttachmentRequest, v1.RemoveAttachmentResponse]
+	updateLabel      *connect.Client[v1.UpdateLabelRequest, v1.UpdateLabelResponse]
+	moveTask         *connect.Client[v1.MoveTaskRequest, v1.MoveTaskResponse]
+	deleteTask       *connect.Client[v1.DeleteTaskRequest, v1.DeleteTaskResponse]
+	waitForTask      *connect.Client[v1.WaitForTaskRequest, v1.WaitForTaskResponse]
 }
 
 // CreateTask calls kango.v1.TaskService.CreateTask.
@@ -162,6 +276,96 @@ func (c *taskServiceClient) ListTasks(ctx context.Context, req *v1.ListTasksRequ
 // FindTasks calls kango.v1.TaskService.FindTasks.
 func (c *taskServiceClient) FindTasks(ctx context.Context, req *v1.FindTasksRequest) (*v1.FindTasksResponse, error) {
 	response, err := c.findTasks.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SearchTasks calls kango.v1.TaskService.SearchTasks.
+func (c *taskServiceClient) SearchTasks(ctx context.Context, req *v1.SearchTasksRequest) (*v1.SearchTasksResponse, error) {
+	response, err := c.searchTasks.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetSummary calls kango.v1.TaskService.GetSummary.
+func (c *taskServiceClient) GetSummary(ctx context.Context, req *v1.GetSummaryRequest) (*v1.GetSummaryResponse, error) {
+	response, err := c.getSummary.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// UpdateTask calls kango.v1.TaskService.UpdateTask.
+func (c *taskServiceClient) UpdateTask(ctx context.Context, req *v1.UpdateTaskRequest) (*v1.UpdateTaskResponse, error) {
+	response, err := c.updateTask.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ReorderTasks calls kango.v1.TaskService.ReorderTasks.
+func (c *taskServiceClient) ReorderTasks(ctx context.Context, req *v1.ReorderTasksRequest) (*v1.ReorderTasksResponse, error) {
+	response, err := c.reorderTasks.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// TransferTask calls kango.v1.TaskService.TransferTask.
+func (c *taskServiceClient) TransferTask(ctx context.Context, req *v1.TransferTaskRequest) (*v1.TransferTaskResponse, error) {
+	response, err := c.transferTask.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DemoteTask calls kango.v1.TaskService.DemoteTask.
+func (c *taskServiceClient) DemoteTask(ctx context.Context, req *v1.DemoteTaskRequest) (*v1.DemoteTaskResponse, error) {
+	response, err := c.demoteTask.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ChangeTasks calls kango.v1.TaskService.ChangeTasks.
+func (c *taskServiceClient) ChangeTasks(ctx context.Context, req *v1.ChangeTasksRequest) (*v1.ChangeTasksResponse, error) {
+	response, err := c.changeTasks.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetAttachment calls kango.v1.TaskService.GetAttachment.
+func (c *taskServiceClient) GetAttachment(ctx context.Context, req *v1.GetAttachmentRequest) (*v1.GetAttachmentResponse, error) {
+	response, err := c.getAttachment.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RemoveAttachment calls kango.v1.TaskService.RemoveAttachment.
+func (c *taskServiceClient) RemoveAttachment(ctx context.Context, req *v1.RemoveAttachmentRequest) (*v1.RemoveAttachmentResponse, error) {
+	response, err := c.removeAttachment.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// UpdateLabel calls kango.v1.TaskService.UpdateLabel.
+func (c *taskServiceClient) UpdateLabel(ctx context.Context, req *v1.UpdateLabelRequest) (*v1.UpdateLabelResponse, error) {
+	response, err := c.updateLabel.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -203,6 +407,26 @@ type TaskServiceHandler interface {
 	ListTasks(context.Context, *v1.ListTasksRequest) (*v1.ListTasksResponse, error)
 	// FindTasks returns the tasks that match any of the given fields, Done included.
 	FindTasks(context.Context, *v1.FindTasksRequest) (*v1.FindTasksResponse, error)
+	// SearchTasks finds the tasks and backlog items whose title, description or labels hold every word.
+	// A query such as #4 finds the tasks whose number starts so.
+	SearchTasks(context.Context, *v1.SearchTasksRequest) (*v1.SearchTasksResponse, error)
+	GetSummary(context.Context, *v1.GetSummaryRequest) (*v1.GetSummaryResponse, error)
+	// UpdateTask changes all that it is given, or nothing. A running agent is restarted
+	// if its model or effort changes.
+	UpdateTask(context.Context, *v1.UpdateTaskRequest) (*v1.UpdateTaskResponse, error)
+	// ReorderTasks puts some tasks of a column at its top, in the given order.
+	ReorderTasks(context.Context, *v1.ReorderTasksRequest) (*v1.ReorderTasksResponse, error)
+	// TransferTask moves a task from To Do to another project's board, where it gets a new id and number.
+	TransferTask(context.Context, *v1.TransferTaskRequest) (*v1.TransferTaskResponse, error)
+	// DemoteTask does what DeleteTask does, and puts the task in the backlog.
+	DemoteTask(context.Context, *v1.DemoteTaskRequest) (*v1.DemoteTaskResponse, error)
+	// ChangeTasks does one thing to each of several tasks. One that fails does not stop the rest.
+	ChangeTasks(context.Context, *v1.ChangeTasksRequest) (*v1.ChangeTasksResponse, error)
+	GetAttachment(context.Context, *v1.GetAttachmentRequest) (*v1.GetAttachmentResponse, error)
+	// RemoveAttachment deletes an attachment of a task or of a backlog item.
+	RemoveAttachment(context.Context, *v1.RemoveAttachmentRequest) (*v1.RemoveAttachmentResponse, error)
+	// UpdateLabel colours, renames or removes a label everywhere in a project.
+	UpdateLabel(context.Context, *v1.UpdateLabelRequest) (*v1.UpdateLabelResponse, error)
 	// MoveTask commits the move and returns. Its effects follow, and show on the card.
 	MoveTask(context.Context, *v1.MoveTaskRequest) (*v1.MoveTaskResponse, error)
 	// DeleteTask stops the agent, saves the work and removes the card. It returns when that is done.
@@ -242,6 +466,66 @@ func NewTaskServiceHandler(svc TaskServiceHandler, opts ...connect.HandlerOption
 		connect.WithSchema(taskServiceMethods.ByName("FindTasks")),
 		connect.WithHandlerOptions(opts...),
 	)
+	taskServiceSearchTasksHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceSearchTasksProcedure,
+		svc.SearchTasks,
+		connect.WithSchema(taskServiceMethods.ByName("SearchTasks")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceGetSummaryHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceGetSummaryProcedure,
+		svc.GetSummary,
+		connect.WithSchema(taskServiceMethods.ByName("GetSummary")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceUpdateTaskHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceUpdateTaskProcedure,
+		svc.UpdateTask,
+		connect.WithSchema(taskServiceMethods.ByName("UpdateTask")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceReorderTasksHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceReorderTasksProcedure,
+		svc.ReorderTasks,
+		connect.WithSchema(taskServiceMethods.ByName("ReorderTasks")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceTransferTaskHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceTransferTaskProcedure,
+		svc.TransferTask,
+		connect.WithSchema(taskServiceMethods.ByName("TransferTask")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceDemoteTaskHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceDemoteTaskProcedure,
+		svc.DemoteTask,
+		connect.WithSchema(taskServiceMethods.ByName("DemoteTask")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceChangeTasksHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceChangeTasksProcedure,
+		svc.ChangeTasks,
+		connect.WithSchema(taskServiceMethods.ByName("ChangeTasks")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceGetAttachmentHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceGetAttachmentProcedure,
+		svc.GetAttachment,
+		connect.WithSchema(taskServiceMethods.ByName("GetAttachment")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceRemoveAttachmentHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceRemoveAttachmentProcedure,
+		svc.RemoveAttachment,
+		connect.WithSchema(taskServiceMethods.ByName("RemoveAttachment")),
+		connect.WithHandlerOptions(opts...),
+	)
+	taskServiceUpdateLabelHandler := connect.NewUnaryHandlerSimple(
+		TaskServiceUpdateLabelProcedure,
+		svc.UpdateLabel,
+		connect.WithSchema(taskServiceMethods.ByName("UpdateLabel")),
+		connect.WithHandlerOptions(opts...),
+	)
 	taskServiceMoveTaskHandler := connect.NewUnaryHandlerSimple(
 		TaskServiceMoveTaskProcedure,
 		svc.MoveTask,
@@ -270,6 +554,26 @@ func NewTaskServiceHandler(svc TaskServiceHandler, opts ...connect.HandlerOption
 			taskServiceListTasksHandler.ServeHTTP(w, r)
 		case TaskServiceFindTasksProcedure:
 			taskServiceFindTasksHandler.ServeHTTP(w, r)
+		case TaskServiceSearchTasksProcedure:
+			taskServiceSearchTasksHandler.ServeHTTP(w, r)
+		case TaskServiceGetSummaryProcedure:
+			taskServiceGetSummaryHandler.ServeHTTP(w, r)
+		case TaskServiceUpdateTaskProcedure:
+			taskServiceUpdateTaskHandler.ServeHTTP(w, r)
+		case TaskServiceReorderTasksProcedure:
+			taskServiceReorderTasksHandler.ServeHTTP(w, r)
+		case TaskServiceTransferTaskProcedure:
+			taskServiceTransferTaskHandler.ServeHTTP(w, r)
+		case TaskServiceDemoteTaskProcedure:
+			taskServiceDemoteTaskHandler.ServeHTTP(w, r)
+		case TaskServiceChangeTasksProcedure:
+			taskServiceChangeTasksHandler.ServeHTTP(w, r)
+		case TaskServiceGetAttachmentProcedure:
+			taskServiceGetAttachmentHandler.ServeHTTP(w, r)
+		case TaskServiceRemoveAttachmentProcedure:
+			taskServiceRemoveAttachmentHandler.ServeHTTP(w, r)
+		case TaskServiceUpdateLabelProcedure:
+			taskServiceUpdateLabelHandler.ServeHTTP(w, r)
 		case TaskServiceMoveTaskProcedure:
 			taskServiceMoveTaskHandler.ServeHTTP(w, r)
 		case TaskServiceDeleteTaskProcedure:
@@ -299,6 +603,46 @@ func (UnimplementedTaskServiceHandler) ListTasks(context.Context, *v1.ListTasksR
 
 func (UnimplementedTaskServiceHandler) FindTasks(context.Context, *v1.FindTasksRequest) (*v1.FindTasksResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.FindTasks is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) SearchTasks(context.Context, *v1.SearchTasksRequest) (*v1.SearchTasksResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.SearchTasks is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) GetSummary(context.Context, *v1.GetSummaryRequest) (*v1.GetSummaryResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.GetSummary is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) UpdateTask(context.Context, *v1.UpdateTaskRequest) (*v1.UpdateTaskResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.UpdateTask is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) ReorderTasks(context.Context, *v1.ReorderTasksRequest) (*v1.ReorderTasksResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.ReorderTasks is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) TransferTask(context.Context, *v1.TransferTaskRequest) (*v1.TransferTaskResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.TransferTask is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) DemoteTask(context.Context, *v1.DemoteTaskRequest) (*v1.DemoteTaskResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.DemoteTask is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) ChangeTasks(context.Context, *v1.ChangeTasksRequest) (*v1.ChangeTasksResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.ChangeTasks is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) GetAttachment(context.Context, *v1.GetAttachmentRequest) (*v1.GetAttachmentResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.GetAttachment is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) RemoveAttachment(context.Context, *v1.RemoveAttachmentRequest) (*v1.RemoveAttachmentResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.RemoveAttachment is not implemented"))
+}
+
+func (UnimplementedTaskServiceHandler) UpdateLabel(context.Context, *v1.UpdateLabelRequest) (*v1.UpdateLabelResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.TaskService.UpdateLabel is not implemented"))
 }
 
 func (UnimplementedTaskServiceHandler) MoveTask(context.Context, *v1.MoveTaskRequest) (*v1.MoveTaskResponse, error) {

@@ -1,8 +1,8 @@
 -- name: InsertEffect :one
 INSERT INTO task_effects (
-  task_id, kind, from_swimlane_id, from_position, to_swimlane_id, message, discard,
-  caller_session_id, request_id, created_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard,
+  caller, request_id, created_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 RETURNING *;
 
 -- name: GetEffect :one

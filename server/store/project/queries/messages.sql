@@ -1,5 +1,5 @@
 -- name: InsertMessage :exec
-INSERT INTO session_messages_sent (task_id, text, caller_session_id, request_id, created_at)
+INSERT INTO session_messages_sent (task_id, text, caller, request_id, created_at)
 VALUES (?, ?, ?, ?, ?) ON CONFLICT (request_id) DO NOTHING;
 
 -- name: GetMessageByRequest :one

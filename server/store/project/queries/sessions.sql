@@ -1,6 +1,6 @@
 -- name: InsertSession :one
-INSERT INTO sessions (id, task_id, session_type, agent_session_id, transcript_path, cwd, permission_mode, status, queued_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, 'queued', ?)
+INSERT INTO sessions (id, task_id, session_type, agent_session_id, transcript_path, cwd, permission_mode, model, effort, status, queued_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?)
 RETURNING *;
 
 -- name: GetSession :one
@@ -17,3 +17,9 @@ UPDATE sessions SET
   agent_session_id = ?, transcript_path = ?, command = ?, prompt = ?, status = ?, phase = ?, reports = ?,
   detail = ?, token_hash = ?, pid = ?, last_event = ?, exit_code = ?, started_at = ?, ended_at = ?
 WHERE id = ?;
+
+-- name: GetLastSessionOfAgent :one
+SELECT * FROM sessions WHERE task_id = ? AND session_type = ? AND NOT retired ORDER BY queued_at DESC LIMIT 1;
+
+-- name: RetireSessions :exec
+UPDATE sessions SET retired = TRUE WHERE task_id = ?;

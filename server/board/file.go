@@ -1,0 +1,110 @@
+package board
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/boardfile"
+	"github.com/kango/kango/server/fault"
+)
+
+const brokenFileAdvice = "the board stays as it was, and changes made meanwhile are not written to the file"
+
+// followFile applies the board file now and whenever it changes.
+func (p *Project) followFile(ctx context.Context) {
+	ctx = context.WithoutCancel(ctx)
+	refresh := func() {
+		p.defining.Lock()
+		defer p.defining.Unlock()
+		if !p.closed {
+			p.syncFile(ctx)
+			// A repository that is missing or empty still shows its board. A start will say what is wrong.
+			_, _ = p.FindBase(ctx, "")
+		}
+	}
+	for _, name := range []string{boardfile.SharedName, boardfile.LocalName} {
+		if err := p.registry.Watcher.Add(filepath.Join(p.Repo().Dir, name), refresh); err != nil {
+			slog.Warn("a board file is not watched", "project", p.GetName(), "error", err)
+		}
+	}
+	refresh()
+}
+
+func (p *Project) unwatchFile() {
+	for _, name := range []string{boardfile.SharedName, boardfile.LocalName} {
+		p.registry.Watcher.Remove(filepath.Join(p.Repo().Dir, name))
+	}
+}
+
+// syncFile makes the board as its file says, if the file has changed. What goes wrong becomes a warning.
+func (p *Project) syncFile(ctx context.Context) {
+	contents, err := boardfile.Read(p.Repo().Dir)
+	if err == nil && p.fileSeen != nil && contents == *p.fileSeen {
+		return
+	}
+	p.fileSeen = nil
+	if err == nil {
+		err = p.Write(ctx, func(tx *Tx) error { return tx.applyFile(ctx, contents) })
+	}
+	if err != nil {
+		p.warn(fmt.Sprintf("%v; %s", err, brokenFileAdvice))
+		return
+	}
+	p.fileSeen = &contents
+}
+
+func (p *Project) warn(warning string) {
+	if !slices.Contains(p.view.Load().warnings, warning) {
+		slog.Warn(warning, "project", p.GetName())
+	}
+	p.amend(func(v *view) { v.warnings = []string{warning} })
+}
+
+func (tx *Tx) applyFile(ctx context.Context, contents boardfile.Contents) error {
+	v := tx.nextView()
+	files, err := boardfile.Parse(contents, v.definition)
+	if err != nil {
+		return err
+	}
+	next, warnings := files.Apply(v.definition, func(id string) bool { return len(tx.project.Cards(id)) > 0 })
+	if v.warnings = warnings; proto.Equal(next, v.definition) {
+		return nil
+	}
+	return tx.define(ctx, next, v.approved)
+}
+
+// writeFile carries an edit into the board file, if there is a good one or it is told to create one.
+func (p *Project) writeFile(before, after *pb.Definition, create bool) error {
+	if p.fileSeen == nil {
+		return fault.Refused("%s", strings.Join(p.view.Load().warnings, "\n"))
+	}
+	files, err := boardfile.Parse(*p.fileSeen, before)
+	if err != nil {
+		return err
+	}
+	if create {
+		files.Create()
+	}
+	contents := files.Update(before, after)
+	if err := boardfile.Write(p.Repo().Dir, *p.fileSeen, contents); err != nil {
+		p.warn(fmt.Sprintf("%v; the board has changes that the file lacks", err))
+		return err
+	}
+	p.fileSeen = &contents
+	return nil
+}
+
+// Export writes the whole board to its file, and returns the file's path.
+func (p *Project) Export(ctx context.Context) (string, error) {
+	p.defining.Lock()
+	defer p.defining.Unlock()
+	p.syncFile(ctx)
+	return filepath.Join(p.Repo().Dir, boardfile.SharedName), p.writeFile(p.Definition(), p.Definition(), true)
+}
