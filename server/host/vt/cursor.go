@@ -64,6 +64,9 @@ func (t *Terminal) backspace() {
 	case r.continuation && t.y > t.top && t.y < t.bottom:
 		r.setContinuation(false)
 		t.x, t.y = t.columns-1, t.y-1
+		if t.rows[t.y].cells[t.x].content() == blank { // left by a wide character that did not fit
+			t.x--
+		}
 	}
 }
 

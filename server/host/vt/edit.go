@@ -149,9 +149,8 @@ func (t *Terminal) eraseInDisplay(part int) {
 func (t *Terminal) alignmentTest() {
 	for _, r := range t.rows {
 		r.clear(pen{})
-		ink := r.ink(t.pen)
 		for x := range t.columns {
-			r.cells[x] = ink | 'E'
+			r.cells[x] = 'E'
 		}
 		r.changed(t.columns)
 	}

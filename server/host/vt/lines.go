@@ -2,6 +2,7 @@ package vt
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -34,7 +35,7 @@ func (t *Terminal) line(number int64) []byte {
 // and the number of the first one returned.
 func (t *Terminal) Lines(first int64, count int) (int64, []*pb.Line) {
 	first = min(first, t.endLine())
-	start, end := max(first, t.firstLine()), min(first+int64(min(count, 1<<31-1)), t.endLine())
+	start, end := max(first, t.firstLine()), min(first+int64(min(max(count, 0), math.MaxInt32)), t.endLine())
 	var lines []*pb.Line
 	for number := start; number < end; number++ {
 		lines = append(lines, &pb.Line{Cells: bytes.Clone(t.line(number))})
@@ -55,7 +56,7 @@ func (t *Terminal) Search(text string) []*pb.Match {
 	for number := first; number < t.endLine(); number++ {
 		packed := t.line(number)
 		if number > first && !screen.IsContinuation(packed) {
-			all = append(all, '\n')
+			all = append(all, 0xff) // in no UTF-8, so no match spans two lines
 		}
 		starts = append(starts, len(all))
 		for c := range screen.Characters(packed) {

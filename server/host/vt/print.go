@@ -17,10 +17,10 @@ func (t *Terminal) print(p []byte, i int) int {
 		if read, written := fillCells(r.cells[x:t.columns], p, ink); read > 0 {
 			// Half of a wide character may be left at either end.
 			if inWide {
-				r.cells[x-1] = r.cells[x-1].ink()
+				r.cells[x-1] = ink
 			}
 			if t.x += written; r.cells[t.x].content() == secondHalf {
-				r.cells[t.x] = r.cells[t.x].ink()
+				r.cells[t.x] = ink
 			}
 			r.changed(t.x)
 			return i + read
@@ -107,7 +107,7 @@ func (t *Terminal) printCluster(text []byte, width int) {
 	}
 	r := t.rows[t.y]
 	if t.modes.has(insert) {
-		r.insert(t.x, width, pen{})
+		r.insert(t.x, width, t.pen.eraser())
 	}
 	r.put(t.x, text, width, t.pen, t.link)
 	t.x += width
@@ -164,7 +164,7 @@ func (t *Terminal) repeat(count int) {
 		return
 	}
 	t.scratch = t.rows[t.y].appendText(t.scratch[:0], t.rows[t.y].cells[x])
-	for range min(count, t.columns*len(t.rows)) {
+	for range min(count, screen.MaxColumns) {
 		t.printCluster(t.scratch, width)
 	}
 }

@@ -136,8 +136,8 @@ func (r *row) cluster(c cell) []byte {
 // put writes one grapheme cluster, which must fit, or a blank for no text.
 func (r *row) put(x int, text []byte, width int, p pen, link string) {
 	ink := r.ink(r.linked(p, link))
-	r.splitAt(x)
-	r.splitAt(x + width)
+	r.splitAt(x, ink)
+	r.splitAt(x+width, ink)
 	r.cells[x] = ink | ' '
 	if width == 2 {
 		r.cells[x+1] = ink | secondHalf
@@ -165,9 +165,9 @@ func (r *row) replaceText(x int, text []byte) {
 func (r *row) changed(end int) { r.used, r.drawn = max(r.used, end), false }
 
 // splitAt erases a wide character that lies on both sides of the start of column x.
-func (r *row) splitAt(x int) {
+func (r *row) splitAt(x int, ink cell) {
 	if r.cells[x].content() == secondHalf {
-		r.cells[x-1], r.cells[x] = r.cells[x-1].ink(), r.cells[x].ink()
+		r.cells[x-1], r.cells[x] = ink, ink
 	}
 }
 
@@ -182,19 +182,20 @@ func (r *row) clear(eraser pen) {
 	}
 	r.setContinuation(false)
 	if eraser != (pen{}) {
-		r.fill(0, r.columns(), eraser)
+		r.fill(0, r.columns(), r.ink(eraser))
 	}
 }
 
 // erase blanks the columns from start up to but not including end.
 func (r *row) erase(start, end int, eraser pen) {
-	r.splitAt(start)
-	r.splitAt(end)
-	r.fill(start, end, eraser)
+	ink := r.ink(eraser)
+	r.splitAt(start, ink)
+	r.splitAt(end, ink)
+	r.fill(start, end, ink)
 }
 
-func (r *row) fill(start, end int, eraser pen) {
-	if ink := r.ink(eraser); ink != 0 {
+func (r *row) fill(start, end int, ink cell) {
+	if ink != 0 {
 		cells := r.cells[start:end]
 		for x := range cells {
 			cells[x] = ink
@@ -211,21 +212,21 @@ func (r *row) fill(start, end int, eraser pen) {
 
 // insert moves the cells from x on to the right, and blanks the gap.
 func (r *row) insert(x, count int, eraser pen) {
-	columns := r.columns()
+	columns, ink := r.columns(), r.ink(eraser)
 	count = min(count, columns-x)
-	r.splitAt(x)
-	r.splitAt(columns - count)
+	r.splitAt(x, ink)
+	r.splitAt(columns-count, ink)
 	copy(r.cells[x+count:columns], r.cells[x:])
 	r.changed(min(r.used+count, columns))
-	r.fill(x, x+count, eraser)
+	r.fill(x, x+count, ink)
 }
 
 // remove takes cells out at x, and blanks the end of the row.
 func (r *row) remove(x, count int, eraser pen) {
-	columns := r.columns()
+	columns, ink := r.columns(), r.ink(eraser)
 	count = min(count, columns-x)
-	r.splitAt(x)
-	r.splitAt(x + count)
+	r.splitAt(x, ink)
+	r.splitAt(x+count, ink)
 	copy(r.cells[x:], r.cells[x+count:columns])
-	r.fill(columns-count, columns, eraser)
+	r.fill(columns-count, columns, ink)
 }
