@@ -20,6 +20,10 @@ type benchmark struct {
 var benchmarks = []benchmark{
 	{"emulate", "emulating terminal output", benchEmulate},
 	{"scrollback", "memory of a terminal with 5,000 lines", benchScrollback},
+	{"pty", "PTY to screen, in the host, the server and a viewer", withKango(benchPTY)},
+	{"echo", "key echo while 8 terminals flood", withKango(benchEcho)},
+	{"stream", "bytes to a viewer during a flood", withKango(benchStream)},
+	{"idle", "100 live terminals, watched and idle", withKango(benchIdle)},
 }
 
 func main() {
