@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/kango/kango/server/host/bulk"
 )
 
 const (
@@ -107,14 +109,13 @@ func (w *Writer) write(pending [][]byte, anew bool) error {
 	if err != nil {
 		return err
 	}
-	var frame []byte
-	for _, chunk := range pending {
-		frame = compressor.EncodeAll(chunk, frame[:0])
-		if _, err = file.Write(frame); err != nil {
-			break
+	var frames []byte
+	bulk.Do(func() {
+		for _, chunk := range pending {
+			frames, w.written = compressor.EncodeAll(chunk, frames), w.written+len(chunk)
 		}
-		w.written += len(chunk)
-	}
+	})
+	_, err = file.Write(frames)
 	return errors.Join(err, file.Close())
 }
 

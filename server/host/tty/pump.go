@@ -3,9 +3,11 @@ package tty
 import (
 	"context"
 	"log/slog"
-	"runtime"
+	"sync"
 	"syscall"
 	"time"
+
+	"github.com/kango/kango/server/host/bulk"
 )
 
 const (
@@ -25,15 +27,7 @@ const (
 	retryAfter = 100 * time.Millisecond
 )
 
-// turns holds one buffer for each flooding terminal that may be read at a time. One processor is
-// kept free: Go looks at the network only when it has nothing else to run, or every 10 ms.
-var turns = func() chan *[floodReadBytes]byte {
-	turns := make(chan *[floodReadBytes]byte, max(1, runtime.GOMAXPROCS(0)-1))
-	for range cap(turns) {
-		turns <- new([floodReadBytes]byte)
-	}
-	return turns
-}()
+var floodBuffers = sync.Pool{New: func() any { return new([floodReadBytes]byte) }}
 
 // Pump passes the program's output to consume, which must not keep it. When the context ends it
 // passes on what has been printed so far, and returns even if something goes on printing.
@@ -46,7 +40,7 @@ func (t *TTY) Pump(ctx context.Context, consume func([]byte)) {
 			consume(buffer[:count])
 		}
 		for count > 0 && pace.floods(count) && ctx.Err() == nil {
-			count = t.takeTurn(consume)
+			bulk.Do(func() { count = t.readFlood(consume) })
 		}
 	}
 	for left := drainBytes; left > 0; {
@@ -75,10 +69,10 @@ func (t *TTY) read(ctx context.Context, buffer []byte) (count int, err error) {
 	return count, err
 }
 
-// takeTurn reads a flood for a while, and returns how much it read.
-func (t *TTY) takeTurn(consume func([]byte)) (total int) {
-	buffer := <-turns
-	defer func() { turns <- buffer }()
+// readFlood reads for one turn, and returns how much it read.
+func (t *TTY) readFlood(consume func([]byte)) (total int) {
+	buffer := floodBuffers.Get().(*[floodReadBytes]byte)
+	defer floodBuffers.Put(buffer)
 	for start := time.Now(); time.Since(start) < turnLength; {
 		count, err := t.tryRead(buffer[:])
 		if count > 0 {
