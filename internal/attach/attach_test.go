@@ -65,19 +65,19 @@ func newNest(t *testing.T, attachTo, script string) *nest {
 	process := exec.CommandContext(t.Context(), rig.Build(t, "./cmd/kango"), "host")
 	process.Env = []string{home.EnvHome + "=" + string(dir)}
 	process.Cancel = func() error { return process.Process.Signal(syscall.SIGTERM) }
-	n.check(process.Start())
+	rig.Must(t, process.Start())
 	t.Cleanup(func() { _, _ = process.Wait(), os.RemoveAll(filepath.Dir(dir.HostSocket())) })
 	rig.Eventually(t, "the host", func() bool { return daemon.Host(dir, "").Running(t.Context()) })
 
 	self, err := os.Executable()
-	n.check(err)
+	rig.Must(t, err)
 	host := client.NewHost(dir)
 	open := func(id, script string, size *pb.Size) *client.Terminal {
 		_, err := host.Control.Spawn(t.Context(), &pb.SpawnRequest{
 			TerminalId: id, Arguments: []string{"/bin/sh", "-c", script, self}, Directory: n.work,
 			Environment: append(process.Env, "PATH="+os.Getenv("PATH"), envAttach+"="+attachTo),
 		})
-		n.check(err)
+		rig.Must(t, err)
 		terminal := (&client.Client{Terminals: host.Terminals}).OpenTerminal(t.Context(), id, client.TerminalOptions{Size: size})
 		t.Cleanup(terminal.Close)
 		return terminal
@@ -85,13 +85,6 @@ func newNest(t *testing.T, attachTo, script string) *nest {
 	n.inner, n.outer = open("inner", script, nil), open("outer", userScript, client.NewSize(60, 12))
 	n.press(&pb.KeyPress{Key: pb.Key_KEY_ENTER})
 	return n
-}
-
-func (n *nest) check(err error) {
-	n.Helper()
-	if err != nil {
-		n.Fatal(err)
-	}
 }
 
 func (n *nest) press(key *pb.KeyPress) { n.outer.Send(&pb.Input{Kind: &pb.Input_Key{Key: key}}) }
@@ -190,11 +183,9 @@ func TestTheTerminalIsRestoredAfterASignal(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			n := newNest(t, "inner", demanding)
 			n.awaitText("ready")
-			written, err := os.ReadFile(filepath.Join(n.work, "pid"))
-			n.check(err)
-			pid, err := strconv.Atoi(strings.TrimSpace(string(written)))
-			n.check(err)
-			n.check(syscall.Kill(pid, signal))
+			pid, err := strconv.Atoi(strings.TrimSpace(rig.ReadFile(t, n.work, "pid")))
+			rig.Must(t, err)
+			rig.Must(t, syscall.Kill(pid, signal))
 			n.expectRestored("Detached.")
 		})
 	}

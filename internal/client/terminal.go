@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"time"
 
 	"connectrpc.com/connect"
-	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/kango/kango/internal/screen"
@@ -219,27 +219,24 @@ func (t *Terminal) follow(ctx context.Context, onLive func()) error {
 	if err != nil {
 		return err
 	}
-	var helpers errgroup.Group
-	helpers.Go(func() error {
+	var helpers sync.WaitGroup
+	var unsent error
+	helpers.Go(func() {
 		// HTTP/2 overlooks a context's end while it waits for the next request.
 		<-ctx.Done()
 		_, _ = stream.CloseRequest(), stream.CloseResponse()
-		return nil
 	})
-	helpers.Go(func() error {
-		err := t.sendAll(ctx, stream, opening)
-		if errors.Is(err, io.EOF) || ctx.Err() != nil {
-			return nil // Receiving tells why.
+	helpers.Go(func() {
+		// If the stream is gone, receiving tells why.
+		if err := t.sendAll(ctx, stream, opening); err != nil && !errors.Is(err, io.EOF) && ctx.Err() == nil {
+			unsent = err
+			cancel()
 		}
-		cancel()
-		return err
 	})
 	err = t.receiveAll(stream, onLive)
 	cancel()
-	if sendErr := helpers.Wait(); sendErr != nil {
-		return sendErr
-	}
-	return err
+	helpers.Wait()
+	return cmp.Or(unsent, err)
 }
 
 // opening returns the first requests of a connection, and drops what was meant for the last.

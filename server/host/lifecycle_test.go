@@ -75,7 +75,7 @@ func TestExitFollowsAllOutputAndWaitsForNoGrandchild(t *testing.T) {
 		t.Errorf("the last output is %q", exit.GetLastOutput())
 	}
 	f.terminate("a")
-	if alive(f.pidIn("child")) {
+	if rig.Alive(f.pidIn("child")) {
 		t.Error("the grandchild outlived its terminal")
 	}
 }
@@ -93,11 +93,11 @@ func TestTerminateEndsTheWholeFamily(t *testing.T) {
 	bystander := f.spawn("b", "exec sleep 600")
 	f.terminate("a")
 	for i, member := range family {
-		if alive(member) {
+		if rig.Alive(member) {
 			t.Errorf("member %d of the family is alive", i)
 		}
 	}
-	if !alive(bystander) {
+	if !rig.Alive(bystander) {
 		t.Error("another terminal was ended")
 	}
 	f.listen().expect("a terminated 143")
@@ -120,7 +120,7 @@ func TestShutdownInterruptsAndTheNextHostRemembers(t *testing.T) {
 	events := f.listen()
 	_, err := f.Control.Shutdown(t.Context(), &pb.ShutdownRequest{})
 	f.check(err)
-	if alive(pid) || daemon.Host(f.dir, "").Running(t.Context()) {
+	if rig.Alive(pid) || daemon.Host(f.dir, "").Running(t.Context()) {
 		t.Error("the program or the socket outlasted Shutdown")
 	}
 	events.expect("a interrupted 143")
@@ -164,7 +164,7 @@ func TestANewHostBuriesTheProgramsOfADeadOne(t *testing.T) {
 
 	f.start()
 	events := f.listen().expectTerminals("a", "b")
-	if alive(pid) || alive(child) || !alive(int32(stranger.Process.Pid)) {
+	if rig.Alive(pid) || rig.Alive(child) || !rig.Alive(int32(stranger.Process.Pid)) {
 		t.Error("exactly the terminal's processes should be gone by the greeting")
 	}
 	exit := events.expect("a hook turn-end", "a interrupted 129").GetExit()

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"connectrpc.com/connect"
-	"github.com/shirou/gopsutil/v4/process"
 	"go.uber.org/goleak"
 
 	"github.com/kango/kango/internal/client"
@@ -90,9 +89,7 @@ func (f *fixture) connect() {
 
 func (f *fixture) check(err error) {
 	f.Helper()
-	if err != nil {
-		f.Fatal(err)
-	}
+	rig.Must(f, err)
 }
 
 func (f *fixture) refused(err error, code connect.Code, words string) {
@@ -175,11 +172,6 @@ func (f *fixture) pidIn(name string) int32 {
 	pid, err := strconv.Atoi(strings.TrimSpace(f.awaitFile(name, "\n")))
 	f.check(err)
 	return int32(pid)
-}
-
-func alive(pid int32) bool {
-	status, err := (&process.Process{Pid: pid}).Status()
-	return err == nil && !slices.Contains(status, process.Zombie)
 }
 
 // listener reads events as the server does.

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"connectrpc.com/connect"
-	"github.com/klauspost/compress/s2"
 
 	"github.com/kango/kango/internal/home"
 	"github.com/kango/kango/server/host/family"
 	"github.com/kango/kango/server/host/transcript"
 	"github.com/kango/kango/server/host/vt"
+	"github.com/kango/kango/server/host/zst"
 )
 
 const maxIDLength = 128
@@ -43,7 +43,7 @@ func (s store) running(id string) string { return filepath.Join(s.runningFolder(
 func (s store) folder(id string) string  { return filepath.Join(s.root, "terminals", id) }
 func (s store) ended(id string) string   { return filepath.Join(s.folder(id), "process.json") }
 func (s store) size(id string) string    { return filepath.Join(s.folder(id), "size.json") }
-func (s store) screen(id string) string  { return filepath.Join(s.folder(id), "screen.s2") }
+func (s store) screen(id string) string  { return filepath.Join(s.folder(id), "screen.zst") }
 
 // begin lets the next host find a terminal's processes, should this one die.
 func (s store) begin(id string, leader family.Process) error {
@@ -79,7 +79,7 @@ func (s store) forget(id string) error {
 func (s store) saveSize(id string, current size) error { return writeJSON(s.size(id), current) }
 
 func (s store) saveScreen(id string, saved []byte) error {
-	return os.WriteFile(s.screen(id), s2.EncodeBetter(nil, saved), 0o600)
+	return os.WriteFile(s.screen(id), zst.Compress(saved), 0o600)
 }
 
 // loadScreen returns the last screen of a terminal that has ended. If that was not saved whole,
@@ -107,7 +107,7 @@ func readScreen(path string) (*vt.Terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := s2.Decode(nil, compressed)
+	saved, err := zst.Decompress(nil, compressed)
 	if err != nil {
 		return nil, err
 	}

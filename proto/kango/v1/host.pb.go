@@ -749,7 +749,7 @@ type HookEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The argument of `kango hook`.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// Its standard input.
+	// Its standard input, up to 1 MiB.
 	Payload       []byte `protobuf:"bytes,2,opt,name=payload,proto3" json:"payload,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -910,7 +910,7 @@ func (x *OutputEvent) GetQuiet() bool {
 // ExitEvent is a terminal's last event.
 type ExitEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// 128 plus the number of the signal, if one ended the program.
+	// 128 plus the number of the signal, if one ended the program. 129 if its host died.
 	Code  int32     `protobuf:"varint,1,opt,name=code,proto3" json:"code,omitempty"`
 	Cause ExitCause `protobuf:"varint,2,opt,name=cause,proto3,enum=kango.v1.ExitCause" json:"cause,omitempty"`
 	// The last lines of text on the screen.

@@ -211,7 +211,7 @@ type OpenTerminal struct {
 	TerminalId string                 `protobuf:"bytes,1,opt,name=terminal_id,json=terminalId,proto3" json:"terminal_id,omitempty"`
 	// Absent for a preview, which never resizes the terminal.
 	Size *Size `protobuf:"bytes,2,opt,name=size,proto3" json:"size,omitempty"`
-	// At most this many updates a second, echoes aside. 0 means 30.
+	// At most this many updates a second, echoes aside. 0 means 30, and the most is 120.
 	UpdatesPerSecond uint32 `protobuf:"varint,3,opt,name=updates_per_second,json=updatesPerSecond,proto3" json:"updates_per_second,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
+	"github.com/kango/kango/internal/rig"
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/host/journal"
 )
@@ -49,7 +50,7 @@ func expect(t rapid.TB, j *journal.Journal, want ...*pb.HostEvent) {
 func TestKeepsExactlyTheUnacknowledgedEvents(t *testing.T) {
 	root := t.TempDir()
 	runs := 0
-	rapid.Check(t, func(t *rapid.T) {
+	rig.Check(t, func(t *rapid.T) {
 		runs++
 		path := filepath.Join(root, fmt.Sprint(runs))
 		j := journal.Open(path)

@@ -11,9 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
-
-	"github.com/kango/kango/server/host/bulk"
+	"github.com/kango/kango/server/host/zst"
 )
 
 const (
@@ -27,12 +25,6 @@ const (
 )
 
 var chunks = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
-
-// encoder serves all terminals, one at a time, since its tables outweigh an idle terminal.
-var encoder = sync.OnceValues(func() (*zstd.Encoder, error) {
-	return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-		zstd.WithWindowSize(chunkBytes), zstd.WithLowerEncoderMem(true))
-})
 
 // Writer records the output of one terminal. Append never waits for the disk.
 type Writer struct {
@@ -91,11 +83,7 @@ func (w *Writer) Flush() error {
 	return err
 }
 
-func (w *Writer) write(pending [][]byte, anew bool) error {
-	compressor, err := encoder()
-	if err != nil {
-		return err
-	}
+func (w *Writer) write(pending [][]byte, anew bool) (err error) {
 	older, current := filepath.Join(w.dir, olderName), filepath.Join(w.dir, currentName)
 	if anew {
 		w.written, err = 0, errors.Join(os.RemoveAll(older), os.RemoveAll(current))
@@ -109,30 +97,22 @@ func (w *Writer) write(pending [][]byte, anew bool) error {
 	if err != nil {
 		return err
 	}
-	var frames []byte
-	bulk.Do(func() {
-		for _, chunk := range pending {
-			frames, w.written = compressor.EncodeAll(chunk, frames), w.written+len(chunk)
-		}
-	})
-	_, err = file.Write(frames)
+	for _, chunk := range pending {
+		w.written += len(chunk)
+	}
+	_, err = file.Write(zst.Compress(pending...))
 	return errors.Join(err, file.Close())
 }
 
 // Read returns the transcript in a folder, up to the point where a crash cut it short.
 func Read(dir string) ([]byte, error) {
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return nil, err
-	}
-	defer decoder.Close()
 	var output []byte
 	for _, name := range []string{olderName, currentName} {
 		compressed, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		output, _ = decoder.DecodeAll(compressed, output) // It keeps the frames before a damaged one.
+		output, _ = zst.Decompress(output, compressed)
 	}
 	return output, nil
 }

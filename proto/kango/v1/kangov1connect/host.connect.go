@@ -56,7 +56,8 @@ type HostServiceClient interface {
 	// Spawn starts a program on a new 120x40 terminal. Repeating an id starts nothing more.
 	Spawn(context.Context, *v1.SpawnRequest) (*v1.SpawnResponse, error)
 	// Submit types text and Enter, as a bracketed paste if the program enabled that.
-	// Repeating a message id types nothing more.
+	// Repeating a message id types nothing more. FAILED_PRECONDITION means that nothing was typed,
+	// as the program is blocked or has ended. ABORTED means that the text was typed, but not Enter.
 	Submit(context.Context, *v1.SubmitRequest) (*v1.SubmitResponse, error)
 	// Terminate ends a terminal's processes, and returns once they are gone.
 	// A terminal that has ended or is unknown is no error.
@@ -219,7 +220,8 @@ type HostServiceHandler interface {
 	// Spawn starts a program on a new 120x40 terminal. Repeating an id starts nothing more.
 	Spawn(context.Context, *v1.SpawnRequest) (*v1.SpawnResponse, error)
 	// Submit types text and Enter, as a bracketed paste if the program enabled that.
-	// Repeating a message id types nothing more.
+	// Repeating a message id types nothing more. FAILED_PRECONDITION means that nothing was typed,
+	// as the program is blocked or has ended. ABORTED means that the text was typed, but not Enter.
 	Submit(context.Context, *v1.SubmitRequest) (*v1.SubmitResponse, error)
 	// Terminate ends a terminal's processes, and returns once they are gone.
 	// A terminal that has ended or is unknown is no error.
