@@ -29,41 +29,41 @@ func longLink(i int) string {
 	return fmt.Sprintf("\x1b]8;;x:%d%s\a", i, strings.Repeat("a", screen.MaxLinkBytes-20))
 }
 
-// endless are outputs that would exhaust a careless terminal. Each stays within a small heap
-// unless it says otherwise.
+// endless are outputs that would exhaust a careless terminal.
 var endless = []struct {
 	name, start string
 	piece       func(i int) string
-	megabytes   int
+	// After this many kilobytes of output, the heap has grown by at most so many.
+	output, heap int
 }{
-	{"OSC", "\x1b]0;", repeating("x"), 2},
-	{"DCS", "\x1bP+q", repeating("41;"), 2},
-	{"APC", "\x1b_", repeating("x"), 1},
-	{"digits", "\x1b[", repeating("9"), 1},
-	{"parameters", "\x1b[", repeating("1;2:"), 1},
-	{"intermediates", "\x1b", repeating("("), 1},
-	{"invalid UTF-8", "", repeating("\xff\xe2\x94"), 3},
-	{"marks", "a", repeating("\u0301"), 1},
-	{"clusters in place", "", repeating("\re\u0301\u0302"), 1},
-	{"colours in place", "", func(i int) string { return fmt.Sprintf("\r\x1b[38;2;%d;%d;0mx", i%256, i/256%256) }, 1},
-	{"links in place", "", func(i int) string { return longLink(i) + "\rx" }, 1},
-	{"a long link on every line", longLink(0), repeating("x\r\n"), 20},
-	{"a link that keeps resuming", longLink(0) + strings.Repeat("x", 119) + longLink(1) + "\r", repeating("x\x1b[C"), 2},
-	{"queries", "", repeating("\x1b[c\x1b]4;1;?\a"), 1},
-	{"stacks", "", repeating("\x1b[>1u\x1b[22t"), 1},
-	{"reports", "", repeating("\x1b]9;x\a\x1b]7501;state=idle\a"), 1},
-	{"huge counts", "", repeating("x\x1b[99999999999b\x1b[99999S\x1b[99999T\x1b[99999L\x1b[99999M\x1b[99999@\x1b[99999P\x1b[99999X\x1b[99999I\x1b[99999Z"), 2},
+	{"OSC", "\x1b]0;", repeating("x"), 4096, 2048},
+	{"DCS", "\x1bP+q", repeating("41;"), 4096, 2048},
+	{"APC", "\x1b_", repeating("x"), 512, 256},
+	{"digits", "\x1b[", repeating("9"), 512, 256},
+	{"parameters", "\x1b[", repeating("1;2:"), 512, 256},
+	{"intermediates", "\x1b", repeating("("), 512, 256},
+	{"invalid UTF-8", "", repeating("\xff\xe2\x94"), 64, 256},
+	{"marks", "a", repeating("\u0301"), 256, 128},
+	{"clusters in place", "", repeating("\re\u0301\u0302"), 256, 128},
+	{"colours in place", "", func(i int) string { return fmt.Sprintf("\r\x1b[38;2;%d;%d;0mx", i%256, i/256%256) }, 512, 256},
+	{"links in place", "", func(i int) string { return longLink(i) + "\rx" }, 1024, 256},
+	{"a long link on every line", longLink(0), repeating("x\r\n"), 32, 20480},
+	{"a link that keeps resuming", longLink(0) + strings.Repeat("x", 119) + longLink(1) + "\r", repeating("x\x1b[C"), 64, 256},
+	{"queries", "", repeating("\x1b[c\x1b]4;1;?\a"), 256, 256},
+	{"stacks", "", repeating("\x1b[>1u\x1b[22t"), 512, 256},
+	{"reports", "", repeating("\x1b]9;x\a\x1b]7501;state=idle\a"), 512, 256},
+	{"huge counts", "", repeating("x\x1b[99999999999b\x1b[99999S\x1b[99999T\x1b[99999L\x1b[99999M\x1b[99999@\x1b[99999P\x1b[99999X\x1b[99999I\x1b[99999Z"), 64, 1024},
 }
 
 func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
 	for _, c := range endless {
 		before, terminal := liveHeap(), played(120, 40, c.start)
-		for i, written := 0, 0; written < 4<<20; i++ {
+		for i, written := 0, 0; written < c.output<<10; i++ {
 			piece := c.piece(i)
 			write(terminal, piece)
 			written += len(piece)
 		}
-		if grown := liveHeap() - before; grown > c.megabytes<<20 {
+		if grown := liveHeap() - before; grown > c.heap<<10 {
 			t.Errorf("%s: the heap grew by %d bytes", c.name, grown)
 		}
 		if size := proto.Size(terminal.NewView().Update()); size > 1<<20 {

@@ -22,6 +22,7 @@ func (r *row) appendPacked(packed []byte) []byte {
 		link      int
 		linkBytes int
 	)
+	packed, cells = appendPlain(packed, cells)
 	for _, c := range cells {
 		if content := c ^ ink; content < utf8.RuneSelf {
 			packed = append(packed, byte(content))
@@ -44,6 +45,15 @@ func (r *row) appendPacked(packed []byte) []byte {
 		}
 	}
 	return packed
+}
+
+// appendPlain appends the leading cells that are ASCII in the default pen, which is most of a log,
+// and returns the other cells.
+func appendPlain(packed []byte, cells []cell) ([]byte, []cell) {
+	for ; len(cells) >= 4 && cells[0]|cells[1]|cells[2]|cells[3] < utf8.RuneSelf; cells = cells[4:] {
+		packed = append(packed, byte(cells[0]), byte(cells[1]), byte(cells[2]), byte(cells[3]))
+	}
+	return packed, cells
 }
 
 // appendLink keeps count of the bytes spent, because a link is repeated wherever it resumes.

@@ -152,43 +152,55 @@ func (t *Terminal) parseEscape(p []byte, i int) int {
 
 func (t *Terminal) parseCSI(p []byte, i int) int {
 	s := &t.parser.sequence
+	if i = s.readParameters(p, i); i == len(p) {
+		t.parser.state = inCSI
+		return i
+	}
+	b := p[i]
+	if b >= '@' && b < del {
+		s.count, t.parser.state = min(s.count+1, maxParameters), inText
+		t.dispatchCSI(s, b)
+		return i + 1
+	}
+	switch t.parser.state = inCSI; {
+	case b < ' ':
+		t.control(b)
+	case b < '0':
+		s.addIntermediate(b)
+	case b == ':':
+		s.count = min(s.count+1, maxParameters)
+		s.values[s.count] = 0
+		s.subparameters |= 1 << s.count
+	case b < '@':
+		if s.count > 0 || s.values[0] > 0 || s.prefix != 0 {
+			b = unsupported
+		}
+		s.prefix = b
+	case b > del:
+		t.parser.state = inText
+		return i
+	}
+	return i + 1
+}
+
+// readParameters reads digits and semicolons. It calls nothing, so that it runs in registers.
+func (s *sequence) readParameters(p []byte, i int) int {
 	count := s.count
-	value := uint32(s.values[count])
-	t.parser.state = inCSI
-	for ; i < len(p); i++ {
-		b := p[i]
-		if digit := b - '0'; digit <= 9 {
-			value = min(value*10+uint32(digit), maxParameter)
+	value := uint(s.values[count])
+	for ; uint(i) < uint(len(p)); i++ {
+		if digit := uint(p[i]) - '0'; digit <= 9 {
+			// Digits past the limit are skipped.
+			if value <= maxParameter {
+				value = value*10 + digit
+			}
 			continue
 		}
-		s.values[count] = uint16(value)
-		switch {
-		case b == ';':
-			count, value = min(count+1, maxParameters), 0
-		case b >= '@' && b < del:
-			s.count, t.parser.state = min(count+1, maxParameters), inText
-			t.dispatchCSI(s, b)
-			return i + 1
-		case b == ':':
-			count, value = min(count+1, maxParameters), 0
-			s.subparameters |= 1 << count
-		case b >= '<' && b <= '?':
-			if count > 0 || value > 0 || s.prefix != 0 {
-				b = unsupported
-			}
-			s.prefix = b
-		case b < ' ':
-			s.count = count
-			t.control(b)
-			return i + 1
-		case b < '0':
-			s.addIntermediate(b)
-		case b > del:
-			t.parser.state = inText
-			return i
+		if p[i] != ';' {
+			break
 		}
+		s.values[count], count, value = uint16(min(value, maxParameter)), min(count+1, maxParameters), 0
 	}
-	s.values[count], s.count = uint16(value), count
+	s.values[count], s.count = uint16(min(value, maxParameter)), count
 	return i
 }
 

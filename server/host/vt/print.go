@@ -10,19 +10,7 @@ import (
 // print prints at least one character from p[i], and returns where it stopped.
 func (t *Terminal) print(p []byte, i int) int {
 	if t.x < t.columns && !t.modes.has(insert) && !t.charsets.drawing && !t.clusterOpen {
-		r, x := t.rows[t.y], t.x
-		p := p[i:]
-		ink := r.ink(r.linked(t.pen, t.link))
-		inWide := r.cells[x].content() == secondHalf
-		if read, written := fillCells(r.cells[x:t.columns], p, ink); read > 0 {
-			// Half of a wide character may be left at either end.
-			if inWide {
-				r.cells[x-1] = ink
-			}
-			if t.x += written; r.cells[t.x].content() == secondHalf {
-				r.cells[t.x] = ink
-			}
-			r.changed(t.x)
+		if read := t.printRun(p[i:]); read > 0 {
 			return i + read
 		}
 	}
@@ -35,34 +23,11 @@ func (t *Terminal) print(p []byte, i int) int {
 	return i + size
 }
 
-// fillCells is the fast path. It copies characters for as long as they fit and need no context.
-func fillCells(cells []cell, p []byte, ink cell) (read, written int) {
-	for read < len(p) && written < len(cells) {
-		if b := p[read]; b-' ' < del-' ' {
-			cells[written] = ink | cell(b)
-			read, written = read+1, written+1
-			continue
-		} else if b < utf8.RuneSelf {
-			break
-		}
-		r, size := utf8.DecodeRune(p[read:])
-		class := screen.Classify(r)
-		if size == 1 || class == screen.Contextual || written+int(class) > len(cells) {
-			break
-		}
-		cells[written] = ink | cell(r)
-		if class == screen.Wide {
-			cells[written+1] = ink | secondHalf
-		}
-		read, written = read+size, written+int(class)
-	}
-	return read, written
-}
-
 // finishCharacter adds a byte to a character that an earlier write began.
 func (t *Terminal) finishCharacter(p []byte, i int) int {
-	text := append(t.parser.text, p[i])
-	if t.parser.text = text; !utf8.FullRune(text) {
+	t.parser.text = append(t.parser.text, p[i])
+	text := t.parser.text
+	if !utf8.FullRune(text) {
 		return i + 1
 	}
 	t.parser.state = inText

@@ -1,6 +1,7 @@
 package vt_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -92,6 +93,8 @@ func checkShiftEnter(agent *program, model *mockmodel.Server) {
 	rig.Eventually(agent.t, "a request", func() bool { return len(model.Requests()) > 0 })
 	turns := model.Requests()[0]
 	rig.Contains(agent.t, turns[len(turns)-1].Text, "upper half\n[[say both arrived]]")
+	// Both agents decide from the replies to their queries.
+	agent.until("a synchronised frame", func(*vt.Terminal) bool { return bytes.Contains(agent.recording, []byte("\x1b[?2026h")) })
 }
 
 func TestShiftEnterInClaudeCode(t *testing.T) {

@@ -41,28 +41,11 @@ func (t *Terminal) reflowMain(c *cursor, columns, rows int) {
 	for used > c.y+1 && len(t.draw(old[used-1])) == 0 {
 		used--
 	}
-	flow := newReflow(t.history.first, t.columns, columns)
-	for number := t.history.first; number < t.history.end(); number++ {
-		flow.add(t.history.line(number), nil)
-	}
-	start, at := &mark{}, &mark{column: c.x}
-	for y, r := range old[:used] {
-		var marks []*mark
-		if y == 0 {
-			marks = append(marks, start)
-		}
-		if y == c.y {
-			marks = append(marks, at)
-		}
-		flow.add(t.draw(r), marks)
-	}
-	flow.endLine()
-
-	lines := flow.lines
+	lines, start, at := t.rewrap(old[:used], c, columns)
 	top := lines.end() - int64(rows)
 	// Scrollback comes down only onto a full screen; one that was cleared stays clear.
 	if c.y < len(old)-1 {
-		top = max(top, start.line)
+		top = max(top, start)
 	}
 	top = max(min(top, at.line), lines.first)
 	t.main.rows = blankRows(columns, rows)
@@ -72,4 +55,28 @@ func (t *Terminal) reflowMain(c *cursor, columns, rows int) {
 	lines.truncate(top)
 	lines.keep(ScrollbackLines)
 	t.history, c.x, c.y = lines, at.column, int(max(at.line-top, 0))
+}
+
+// rewrap returns the scrollback and then the rows at a width, with the line on which the rows
+// start and the place of the cursor.
+func (t *Terminal) rewrap(rows []*row, c *cursor, columns int) (lines history, start int64, at mark) {
+	if columns == t.columns {
+		lines, start = t.history, t.history.end()
+		for _, r := range rows {
+			lines.pushRow(r)
+		}
+		return lines, start, mark{line: start + int64(c.y), column: c.x}
+	}
+	flow := newReflow(t.history.first, t.columns, columns)
+	for number := t.history.first; number < t.history.end(); number++ {
+		flow.add(t.history.line(number), nil)
+	}
+	first, at := mark{}, mark{column: c.x}
+	marks := map[int][]*mark{0: {&first}}
+	marks[c.y] = append(marks[c.y], &at)
+	for y, r := range rows {
+		flow.add(t.draw(r), marks[y])
+	}
+	flow.endLine()
+	return flow.lines, first.line, at
 }
