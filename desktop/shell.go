@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/kango/kango/desktop/board"
+	"github.com/kango/kango/desktop/forms"
 	"github.com/kango/kango/desktop/panel"
 	"github.com/kango/kango/internal/ui/kit"
 	"github.com/kango/kango/internal/ui/look"
@@ -23,11 +24,13 @@ type shell struct {
 	workspace *model.Workspace
 	view      model.View
 
-	sidebar                                       *sidebar
-	board                                         *board.Board
-	panel                                         *panel.Panel
-	split                                         *split
-	toast                                         *toast
+	sidebar  *sidebar
+	board    *board.Board
+	panel    *panel.Panel
+	taskForm *forms.Task
+	split    *split
+	toast    *toast
+
 	newTask, firstTask, firstProject, startServer *kit.Button
 }
 
@@ -52,13 +55,12 @@ func (s *shell) show(view model.View) {
 	if name := view.Board.Project.GetName(); name != s.view.Board.Project.GetName() {
 		s.window.SetTitle(name + " - Kango")
 	}
-	s.view = view
-	var selected string
-	if view.Panel != nil {
-		selected = view.Panel.Task.GetId()
-	} else {
-		s.panel.Maximised = false
+	selected := view.SelectedID()
+	if canvas := s.window.Canvas(); selected != s.view.SelectedID() && canvas.Overlays().Top() == nil {
+		canvas.Unfocus() // A button of the last task's panel must not keep the keyboard.
 	}
+	s.view = view
+	s.panel.Maximised = s.panel.Maximised && view.Panel != nil
 	s.panel.Set(view.Panel, view.Agents)
 	s.toast.set(view.Notice)
 	s.sidebar.set(view.Projects)
@@ -151,7 +153,7 @@ func (s *shell) drawBanner(pen *kit.Pen, area *kit.Area) {
 		return
 	}
 	strip := area.CutTop(height)
-	pen.Fill(strip, look.Warning.Fade(0.12))
+	pen.Fill(strip, look.WarningGround)
 	pen.Fill(strip.CutBottom(1), look.Warning.Fade(0.5))
 	row := strip.Inset(margin, 0)
 	if s.view.Link.CanStart {

@@ -21,6 +21,7 @@ import (
 func (s *shell) build(options model.Options) {
 	w := s.workspace
 	s.sidebar = newSidebar(w.ShowProject, s.askForProject)
+	s.taskForm = forms.NewTask()
 	s.split = newSplit(s.Refresh)
 	s.toast = newToast(w.Dismiss)
 	s.newTask = kit.NewButton("New task", "", kit.Primary, func() { s.askForTask(nil) })
@@ -30,7 +31,7 @@ func (s *shell) build(options model.Options) {
 
 	s.board = board.New(options.Post)
 	s.board.OnSelected = func(task *pb.Task) { w.Select(task.GetId()) }
-	s.board.OnMoved, s.board.OnAdd, s.board.OnMenu = w.Move, s.askForTask, s.showTaskMenu
+	s.board.OnMoved, s.board.OnAdd, s.board.OnMenu = w.Drop, s.askForTask, s.showTaskMenu
 
 	terminal := term.New(s.window.Canvas(), options.Post)
 	terminal.OnShortcut = s.takeShortcut
@@ -52,7 +53,7 @@ func (s *shell) askForProject() { forms.AddProject(s.window, s.workspace.AddProj
 // askForTask opens the form for a column, or for the first if that is nil.
 func (s *shell) askForTask(column *pb.Column) {
 	if project := s.view.Board.Project; project != nil {
-		forms.NewTask(s.window.Canvas(), project, column, s.view.Agents, s.workspace.CreateTask)
+		s.taskForm.Show(s.window.Canvas(), project, column, s.view.Agents, s.workspace.CreateTask)
 		s.workspace.LoadAgents()
 	}
 }
@@ -61,17 +62,18 @@ func (s *shell) askToDelete(task *pb.Task) {
 	forms.DeleteTask(s.window.Canvas(), task, func(done model.Done) { s.workspace.DeleteTask(task, done) })
 }
 
-func (s *shell) showTaskMenu(task *pb.Task, at fyne.Position) {
-	var items []*fyne.MenuItem
+func (s *shell) showTaskMenu(task *pb.Task, anchor kit.Area) {
+	var items []kit.MenuItem
 	from, _ := s.view.Board.Find(task.GetId())
 	for _, column := range s.view.Board.Project.GetColumns() {
 		if column.GetId() != from.ColumnID {
-			label := kit.Shorten("Move to "+column.GetName(), look.Body, 280)
-			items = append(items, fyne.NewMenuItem(label, func() { s.workspace.MoveTo(task, column) }))
+			items = append(items, kit.MenuItem{
+				Label: "Move to " + column.GetName(), Dot: look.Parse(column.GetColor()), Action: func() { s.workspace.MoveTo(task, column) },
+			})
 		}
 	}
-	items = append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("Delete…", func() { s.askToDelete(task) }))
-	kit.ShowMenu(s.window.Canvas(), at, 0, items)
+	items = append(items, kit.MenuItem{Label: "Delete…", Apart: true, Action: func() { s.askToDelete(task) }})
+	kit.ShowMenu(s.window.Canvas(), anchor, items)
 }
 
 func (s *shell) toggleMaximised() {

@@ -4,8 +4,6 @@ package board
 import (
 	"slices"
 
-	"fyne.io/fyne/v2"
-
 	"github.com/kango/kango/internal/ui/card"
 	"github.com/kango/kango/internal/ui/kit"
 	"github.com/kango/kango/internal/ui/model"
@@ -29,8 +27,8 @@ type Board struct {
 	OnSelected func(*pb.Task)
 	OnMoved    func(*pb.Task, model.Slot)
 	OnAdd      func(*pb.Column)
-	// OnMenu asks for a task's menu at a place on the canvas.
-	OnMenu func(*pb.Task, fyne.Position)
+	// OnMenu asks for a task's menu beside an area of the canvas.
+	OnMenu func(*pb.Task, kit.Area)
 
 	post     pace.Post
 	model    model.Board

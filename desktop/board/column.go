@@ -2,7 +2,6 @@ package board
 
 import (
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -68,7 +67,7 @@ func (c *column) Draw(pen *kit.Pen, area kit.Area) {
 		pen.Place(area, c.list)
 	}
 	count := strconv.Itoa(len(c.model.Tasks))
-	pen.Dot(heading.CutLeft(12), columnColor(c.model.GetColor()))
+	pen.Dot(heading.CutLeft(12), look.Parse(c.model.GetColor()))
 	heading.CutLeft(6)
 	name := kit.Shorten(c.model.GetName(), look.Strong, heading.W-look.Body.Width(count)-kit.Gap)
 	pen.Text(&heading, name, look.Strong, look.Text)
@@ -83,14 +82,6 @@ func (c *column) width(usual float32) float32 {
 	}
 	name := min(look.Strong.Width(c.model.GetName()), 100)
 	return float32(int(max(foldedWidth, 30+name+look.Body.Width(strconv.Itoa(len(c.model.Tasks)))+columnGap)))
-}
-
-func columnColor(hex string) look.Color {
-	rgb, err := strconv.ParseUint(strings.TrimPrefix(hex, "#"), 16, 24)
-	if err != nil {
-		return look.MutedText
-	}
-	return look.Fixed(uint32(rgb))
 }
 
 // well is the body of a folded column: cards are dropped on it, and a click lists them.
@@ -110,7 +101,7 @@ func newWell(column *column) *well {
 
 // Draw implements kit.Drawer.
 func (w *well) Draw(pen *kit.Pen, area kit.Area) {
-	fill, edge, ink := look.Color{}, look.Line, look.MutedText
+	fill, edge, ink := look.Window, look.Line, look.MutedText
 	dragging := w.column.board.drag != nil
 	switch {
 	case w.column.targeted():

@@ -22,6 +22,7 @@ const (
 type drag struct {
 	// task is nil if the drag began between cards, or was cancelled.
 	task   *pb.Task
+	from   *list
 	layout *card.Layout
 	// grip is where the card is held, and pointer is on the canvas.
 	grip, pointer fyne.Position
@@ -32,9 +33,9 @@ type drag struct {
 
 func (d *drag) holds(task *pb.Task) bool { return d != nil && d.task.GetId() == task.GetId() }
 
-func (b *Board) lift(task *pb.Task, layout *card.Layout, grip fyne.Position) {
-	b.drag = &drag{task: task, layout: layout, grip: grip}
-	b.lifted.Set(layout, card.Mood{Lifted: true})
+func (b *Board) lift(held *drag) {
+	b.drag = held
+	b.lifted.Set(held.layout, card.Mood{Lifted: true})
 }
 
 func (b *Board) dragTo(pointer fyne.Position) {
@@ -77,14 +78,12 @@ func (b *Board) scrollAtEdges(held *drag) {
 		return
 	}
 	held.scrolling = true
-	time.AfterFunc(edgeEvery, func() {
-		b.post(func() {
-			if held.scrolling = false; b.drag == held {
-				list.scrollBy(down)
-				b.strip.pan.By(right)
-				b.dragTo(held.pointer)
-			}
-		})
+	b.post.After(edgeEvery, func() {
+		if held.scrolling = false; b.drag == held {
+			list.scrollBy(down)
+			b.strip.pan.By(right)
+			b.dragTo(held.pointer)
+		}
 	})
 }
 
@@ -113,8 +112,7 @@ func (b *Board) slotFor(held *drag) model.Slot {
 	if held.over.folded {
 		return to
 	}
-	list := held.over.list
-	to.Position, _ = list.gapAt(held.pointer.Subtract(list.Origin()).Y)
+	to.Position = held.over.list.gapFor(held)
 	// A slot counts the other cards only.
 	if from, _ := b.model.Find(held.task.GetId()); from.ColumnID == to.ColumnID && from.Position < to.Position {
 		to.Position--

@@ -66,9 +66,21 @@ func (l *list) layout(task *pb.Task) *card.Layout {
 }
 
 func (l *list) rows() model.Rows {
-	return model.Rows{Count: len(l.tasks), View: l.Size().Height - cardGap, Height: func(index int) float32 {
+	view := l.Size().Height - cardGap
+	if held := l.incoming(); held != nil && held.from != l {
+		view = max(view-held.layout.Height-cardGap, 1) // Room to drop it below the last card.
+	}
+	return model.Rows{Count: len(l.tasks), View: view, Height: func(index int) float32 {
 		return l.layout(l.tasks[index]).Height + cardGap
 	}}
+}
+
+// incoming returns the drag that is over this list, or nil.
+func (l *list) incoming() *drag {
+	if held := l.board.drag; held != nil && held.over != nil && held.over.list == l {
+		return held
+	}
+	return nil
 }
 
 func (l *list) scrollTo(at model.Scroll) {
@@ -82,12 +94,32 @@ func (l *list) scrollBy(distance float32) { l.scrollTo(l.rows().By(l.scroll, dis
 func (l *list) Draw(pen *kit.Pen, area kit.Area) {
 	rows := l.rows()
 	l.scroll = rows.By(l.scroll, 0)
-	end, bottom := rows.Visible(l.scroll)
-	before := l.shown
+	l.drawCards(pen, area)
+	if end, bottom := rows.Visible(l.scroll); l.scroll != (model.Scroll{}) || end < rows.Count || bottom > rows.View {
+		inView := float32(end-l.scroll.Index) * rows.View / (bottom + l.scroll.Offset)
+		l.bar.Set(rows.Share(l.scroll), inView/float32(rows.Count))
+		pen.Place(area.CutRight(columnGap).Inset(0, cardGap), l.bar)
+	}
+}
+
+// drawCards opens a gap where a card that is held over the list would land, and closes the one that it left.
+func (l *list) drawCards(pen *kit.Pen, area kit.Area) {
+	before, held, gap := l.shown, l.incoming(), -1
+	if held != nil {
+		gap = l.gapFor(held)
+	}
 	l.shown = nil
 	y := cardGap - l.scroll.Offset
-	for _, task := range l.tasks[l.scroll.Index:end] {
-		layout := l.layout(task)
+	var marker kit.Area
+	for index := l.scroll.Index; index <= len(l.tasks) && y < area.H; index++ {
+		if index == gap {
+			marker = kit.Area{Y: y, W: area.W - columnGap, H: held.layout.Height}
+			y += marker.H + cardGap
+		}
+		if index == len(l.tasks) || held.holds(l.tasks[index]) {
+			continue
+		}
+		task, layout := l.tasks[index], l.layout(l.tasks[index])
 		shown := shownCard{task, kit.Area{Y: y, W: layout.Width, H: layout.Height}, widgetFor(task, before)}
 		shown.widget.Set(layout, card.Mood{
 			Hovered: task == l.hovered, Selected: task.GetId() == l.board.selected, Vacated: l.board.drag.holds(task),
@@ -95,13 +127,8 @@ func (l *list) Draw(pen *kit.Pen, area kit.Area) {
 		pen.Place(shown.area, shown.widget)
 		l.shown, y = append(l.shown, shown), y+layout.Height+cardGap
 	}
-	if l.scroll != (model.Scroll{}) || end < rows.Count || bottom > rows.View {
-		l.bar.Set(rows.Share(l.scroll), rows.View/(bottom+l.scroll.Offset)*float32(len(l.shown))/float32(rows.Count))
-		pen.Place(area.CutRight(columnGap).Inset(0, cardGap), l.bar)
-	}
-	if drag := l.board.drag; drag != nil && drag.over != nil && drag.over.list == l {
-		_, y := l.gapAt(drag.pointer.Subtract(l.Origin()).Y)
-		pen.Round(kit.Area{Y: y - 1, W: l.Size().Width - columnGap, H: 2}, look.Accent, 1)
+	if marker.H > 0 {
+		pen.Box(marker, look.Accent.Fade(0.12), look.Accent.Fade(0.5), kit.CardRadius)
 	}
 }
 
@@ -115,16 +142,22 @@ func widgetFor(task *pb.Task, shown []shownCard) *card.Card {
 	return card.New()
 }
 
-// gapAt returns the index of the card that a drop at a height goes above, and the height of that gap.
-func (l *list) gapAt(y float32) (index int, gapY float32) {
-	index, gapY = l.scroll.Index, cardGap/2-l.scroll.Offset
-	for _, shown := range l.shown {
-		if y < shown.area.Y+shown.area.H/2 {
+// gapFor returns the index of the card that a held one would land above. It measures the list
+// with no gap in it, so that the gap does not move what decides its place.
+func (l *list) gapFor(held *drag) int {
+	top := held.pointer.Subtract(held.grip).Subtract(l.Origin()).Y
+	index, y := l.scroll.Index, cardGap-l.scroll.Offset
+	for ; index < len(l.tasks); index++ {
+		if held.holds(l.tasks[index]) {
+			continue
+		}
+		height := l.layout(l.tasks[index]).Height
+		if top < y+height/2 {
 			break
 		}
-		index, gapY = index+1, shown.area.Y+shown.area.H+cardGap/2
+		y += height + cardGap
 	}
-	return index, min(max(gapY, 1), l.Size().Height-1)
+	return index
 }
 
 // cardAt returns the zero value between cards.
@@ -147,7 +180,7 @@ func (l *list) Tapped(event *fyne.PointEvent) {
 // TappedSecondary implements fyne.SecondaryTappable.
 func (l *list) TappedSecondary(event *fyne.PointEvent) {
 	if task := l.cardAt(event.Position).task; task != nil {
-		l.board.OnMenu(task, event.AbsolutePosition)
+		l.board.OnMenu(task, kit.Spot(event.AbsolutePosition))
 	}
 }
 
@@ -157,7 +190,7 @@ func (l *list) Dragged(event *fyne.DragEvent) {
 		start := event.Position.Subtract(event.Dragged)
 		l.board.drag = &drag{}
 		if held := l.cardAt(start); held.task != nil {
-			l.board.lift(held.task, l.layout(held.task), start.Subtract(held.area.Position()))
+			l.board.lift(&drag{task: held.task, from: l, layout: l.layout(held.task), grip: start.Subtract(held.area.Position())})
 		}
 	}
 	l.board.dragTo(event.AbsolutePosition)

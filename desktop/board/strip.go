@@ -42,19 +42,16 @@ func (s *strip) reveal(c *column) {
 
 // Draw implements kit.Drawer.
 func (s *strip) Draw(pen *kit.Pen, area kit.Area) {
-	scrolls := s.pan.Fit(s.contentWidth(), area.W)
-	if scrolls {
+	if s.pan.Fit(s.contentWidth(), area.W) {
 		pen.Place(area.CutBottom(kit.ScrollBarWidth+2), s.pan.Bar)
 	}
 	for i, c := range s.columns {
 		pen.Place(kit.Area{X: float32(i)*s.columnWidth - s.pan.Offset, W: s.columnWidth, H: area.H}, c)
 	}
-	if scrolls {
+	if s.pan.Offset+area.W < s.contentWidth() {
 		// An edge keeps a column that is cut off from running into Done.
 		edge := area.CutRight(columnGap)
 		pen.Fill(edge, look.Window)
-		if s.pan.Offset+s.Size().Width < s.contentWidth() {
-			pen.Fill(edge.CutLeft(1), look.Line)
-		}
+		pen.Fill(edge.CutLeft(1), look.Line)
 	}
 }

@@ -29,24 +29,35 @@ func labelled(pen *kit.Pen, area *kit.Area, label string, height float32) kit.Ar
 	return input
 }
 
-type taskForm struct {
+// Task is the form for a new task. It keeps its text until the task is created, so a stray Escape loses nothing.
+type Task struct {
 	title, description *kit.Field
 	column, agent      *kit.Choice
 }
 
-// NewTask asks for a task. A nil column means the first.
-func NewTask(canvas fyne.Canvas, project *pb.Project, column *pb.Column, agents model.Agents, create func(model.Draft, model.Done)) {
-	form := &taskForm{
+// NewTask returns a blank form.
+func NewTask() *Task {
+	return &Task{
 		title:       kit.NewField("What should be done?"),
-		description: kit.NewTextArea("What the agent needs to know. It gets the title and this as its prompt."),
-		column:      kit.NewChoice(columnOptions(project), column.GetId()),
-		agent:       kit.NewChoice(agentOptions(agents), ""),
+		description: kit.NewTextArea("What the agent needs to know. Its prompt is the title and this text."),
 	}
-	dialog := kit.ShowDialog(canvas, "New task", form, "Create task", kit.Primary, func(done model.Done) {
-		create(model.Draft{Title: form.title.Text, Description: form.description.Text, ColumnID: form.column.Value(), Agent: form.agent.Value()}, done)
+}
+
+// Show asks for a task. A nil column means the first.
+func (f *Task) Show(canvas fyne.Canvas, project *pb.Project, column *pb.Column, agents model.Agents, create func(model.Draft, model.Done)) {
+	f.column, f.agent = kit.NewChoice(columnOptions(project), column.GetId()), kit.NewChoice(agentOptions(agents), "")
+	dialog := kit.ShowDialog(canvas, "New task", f, "Create task", kit.Primary, func(done model.Done) {
+		draft := model.Draft{Title: f.title.Text, Description: f.description.Text, ColumnID: f.column.Value(), Agent: f.agent.Value()}
+		create(draft, func(failure string) {
+			if failure == "" {
+				f.title.SetText("")
+				f.description.SetText("")
+			}
+			done(failure)
+		})
 	})
-	form.title.OnEnter, form.description.OnEnter = dialog.Submit, dialog.Submit
-	canvas.Focus(form.title)
+	f.title.OnEnter, f.description.OnEnter = dialog.Submit, dialog.Submit
+	canvas.Focus(f.title)
 }
 
 func columnOptions(project *pb.Project) []kit.Option {
@@ -73,12 +84,12 @@ func agentOptions(agents model.Agents) []kit.Option {
 }
 
 // Height implements kit.Form.
-func (f *taskForm) Height(float32) float32 {
+func (f *Task) Height(float32) float32 {
 	return 3*labelHeight + 2*fieldGap + 2*kit.InputHeight + descriptionHeight
 }
 
 // Draw implements kit.Form.
-func (f *taskForm) Draw(pen *kit.Pen, area kit.Area) {
+func (f *Task) Draw(pen *kit.Pen, area kit.Area) {
 	pen.Place(labelled(pen, &area, "Title", kit.InputHeight), f.title)
 	pen.Place(labelled(pen, &area, "Description", descriptionHeight), f.description)
 	left := area.CutLeft((area.W - fieldGap) / 2)

@@ -27,7 +27,7 @@ func newButtons(shown *model.Panel, actions Actions) buttons {
 		maximise: kit.NewButton("", look.IconMaximise, kit.Quiet, actions.OnMaximise),
 		dismiss:  kit.NewButton("", look.IconClose, kit.Quiet, actions.OnClose),
 	}
-	b.menu.OnTapped = func() { actions.OnMenu(shown.Task, b.menu.Origin().AddXY(0, kit.ButtonHeight+4)) }
+	b.menu.OnTapped = func() { actions.OnMenu(shown.Task, b.menu.OnCanvas()) }
 	return b
 }
 
@@ -39,6 +39,7 @@ var controlIcons = map[model.Control]look.Icon{
 func (b buttons) set(shown *model.Panel, maximised bool) {
 	b.control.Disabled = shown.Busy
 	b.control.Set(string(shown.Control), controlIcons[shown.Control])
+	b.next.Disabled = shown.Next == nil // It is not offered then, but may still have the keyboard.
 	b.next.Set("Move to "+shown.Next.GetName(), "")
 	if shown.Next == nil {
 		b.menu.Set("Move to", look.IconDown)

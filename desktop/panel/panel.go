@@ -18,8 +18,8 @@ const margin = 16
 type Actions struct {
 	OnControl func(model.Control, *pb.Task)
 	OnMove    func(*pb.Task, *pb.Column)
-	// OnMenu asks for the task's menu at a place on the canvas.
-	OnMenu              func(*pb.Task, fyne.Position)
+	// OnMenu asks for the task's menu beside an area of the canvas.
+	OnMenu              func(*pb.Task, kit.Area)
 	OnDelete, OnShell   func(*pb.Task)
 	OnMaximise, OnClose func()
 }
@@ -107,7 +107,7 @@ func (p *Panel) drawFailure(pen *kit.Pen, area *kit.Area) {
 	const padding, iconRoom = 10, 26
 	width := area.W - 2*margin - iconRoom - kit.ButtonHeight
 	strip := area.CutTop(min(p.failure.Height(width), max(area.H/2-2*padding, look.Code.Leading)) + 2*padding + 1)
-	pen.Fill(strip, look.Danger.Fade(0.1))
+	pen.Fill(strip, look.DangerGround)
 	pen.Fill(strip.CutBottom(1), look.Danger.Fade(0.4))
 	body := strip.Inset(margin, padding)
 	icon, button := body.CutLeft(iconRoom), body.CutRight(kit.ButtonHeight)

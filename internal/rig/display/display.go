@@ -33,7 +33,7 @@ func Start(t testing.TB, width, height int) *Display {
 	rig.Must(t, err)
 	defer ready.Close()
 	server := exec.Command(rig.Program(t, "Xvfb"), //nolint:noctx // The clean-up ends it, after its clients.
-		"-displayfd", "3", "-nolisten", "tcp", "-noreset", "-fbdir", d.frames, "-screen", "0", strconv.Itoa(width)+"x"+strconv.Itoa(height)+"x24")
+		"-displayfd", "3", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir", d.frames, "-screen", "0", strconv.Itoa(width)+"x"+strconv.Itoa(height)+"x24")
 	server.ExtraFiles = []*os.File{tell}
 	d.launch(server)
 	rig.Must(t, tell.Close())

@@ -12,9 +12,9 @@ import (
 
 const (
 	paddingX      = 11
-	paddingTop    = 9
+	paddingTop    = 8
 	paddingBottom = 11
-	rowGap        = 5
+	rowGap        = 4
 	tagGap        = 4
 
 	maxTitleLines  = 3
@@ -65,6 +65,11 @@ func NewLayout(face model.Card, width float32) *Layout {
 
 // flow puts tags into rows. Those that do not fit are counted in a last tag.
 func flow(tags []model.Tag, width float32) [][]model.Tag {
+	tags = slices.Clone(tags)
+	for i := range tags {
+		// The longest tag leaves room for the count beside it.
+		tags[i].Text = kit.Shorten(tags[i].Text, look.Caption, width-50)
+	}
 	for shown := min(len(tags), maxTagRows*int(width/20)); shown > 0; shown-- {
 		fitted := tags[:shown]
 		if shown < len(tags) {
@@ -123,7 +128,7 @@ func (c *Card) Set(layout *Layout, mood Mood) {
 // Draw implements kit.Drawer.
 func (c *Card) Draw(pen *kit.Pen, area kit.Area) {
 	if c.mood.Vacated {
-		pen.Box(area, look.Text.Fade(0.02), look.Line, kit.CardRadius)
+		pen.Box(area, look.Window, look.Line, kit.CardRadius)
 		return
 	}
 	c.drawFrame(pen, area)

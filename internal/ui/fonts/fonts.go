@@ -1,36 +1,50 @@
-// Package fonts holds the font files that the apps bundle. LICENSE, beside them, has their terms.
+// Package fonts holds the fonts that the apps bundle, finds another for a character that they lack,
+// and sets lines of text. It belongs to the UI thread. LICENSE has the terms of the font files.
 package fonts
 
 import _ "embed" // for the font files
 
-// The fonts of the interface.
+// The typefaces of the interface.
+var (
+	Regular  = &Typeface{File: regularFile}
+	Medium   = &Typeface{File: mediumFile}
+	SemiBold = &Typeface{File: semiBoldFile}
+)
+
+// The typefaces of terminals and code.
+var (
+	Mono           = &Typeface{File: monoFile}
+	MonoBold       = &Typeface{File: monoBoldFile}
+	MonoItalic     = &Typeface{File: monoItalicFile}
+	MonoBoldItalic = &Typeface{File: monoBoldItalicFile}
+)
+
+// The typefaces for symbols that agents print and that few systems can draw, such as ⏵, ⎿ and ⧉.
+var (
+	shapes  = &Typeface{File: shapesFile}
+	symbols = &Typeface{File: symbolsFile}
+	maths   = &Typeface{File: mathsFile}
+)
+
 var (
 	//go:embed Inter-Regular.otf
-	Regular []byte
+	regularFile []byte
 	//go:embed Inter-Medium.otf
-	Medium []byte
+	mediumFile []byte
 	//go:embed Inter-SemiBold.otf
-	SemiBold []byte
-)
-
-// The fonts of terminals and code.
-var (
+	semiBoldFile []byte
 	//go:embed JetBrainsMono-Regular.ttf
-	Mono []byte
+	monoFile []byte
 	//go:embed JetBrainsMono-Bold.ttf
-	MonoBold []byte
+	monoBoldFile []byte
 	//go:embed JetBrainsMono-Italic.ttf
-	MonoItalic []byte
+	monoItalicFile []byte
 	//go:embed JetBrainsMono-BoldItalic.ttf
-	MonoBoldItalic []byte
-)
-
-// The fonts for symbols that agents print and that few systems can draw, such as ⏵, ⎿ and ⧉.
-var (
+	monoBoldItalicFile []byte
 	//go:embed NotoSansSymbols2-Regular.ttf
-	Shapes []byte
+	shapesFile []byte
 	//go:embed NotoSansSymbols-Regular.ttf
-	Symbols []byte
+	symbolsFile []byte
 	//go:embed NotoSansMath-Regular.ttf
-	Math []byte
+	mathsFile []byte
 )

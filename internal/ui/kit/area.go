@@ -8,6 +8,9 @@ type Area struct{ X, Y, W, H float32 }
 // Whole returns the area of a widget of the given size.
 func Whole(size fyne.Size) Area { return Area{W: size.Width, H: size.Height} }
 
+// Spot returns an area of no size.
+func Spot(at fyne.Position) Area { return Area{X: at.X, Y: at.Y} }
+
 // Bounds returns the area that an object takes in its parent.
 func Bounds(object fyne.CanvasObject) Area {
 	at, size := object.Position(), object.Size()

@@ -6,6 +6,8 @@
 package kit
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
@@ -41,16 +43,26 @@ func (b *Base) Origin() fyne.Position {
 	return fyne.CurrentApp().Driver().AbsolutePositionForObject(b.self)
 }
 
+// OnCanvas returns the area that the widget takes on its canvas.
+func (b *Base) OnCanvas() Area {
+	at := b.Origin()
+	return Area{at.X, at.Y, b.Size().Width, b.Size().Height}
+}
+
 type renderer struct {
 	widget  Drawer
 	marks   []mark
 	objects []fyne.CanvasObject
+	scale   float32
 }
 
 func (r *renderer) Destroy()                     {}
 func (r *renderer) Layout(fyne.Size)             { r.Refresh() }
 func (r *renderer) MinSize() fyne.Size           { return fyne.Size{} }
 func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
+
+// TextOf returns the words that one of the objects shows, if it is a text. Tests read widgets through it.
+func (r *renderer) TextOf(index int) string { return r.marks[index].text }
 
 func (r *renderer) Refresh() {
 	size := r.widget.Size()
@@ -59,8 +71,27 @@ func (r *renderer) Refresh() {
 	}
 	pen := Pen{old: r.marks, oldObjects: r.objects}
 	r.widget.Draw(&pen, Whole(size))
-	if pen.changed || len(pen.marks) != len(r.marks) {
-		r.marks, r.objects = pen.marks, pen.objects
-		canvas.Refresh(r.widget)
+	r.marks, r.objects = pen.marks, pen.objects
+	window := fyne.CurrentApp().Driver().CanvasForObject(r.widget)
+	if window == nil {
+		return
+	}
+	// To refresh an object is to drop its textures and those of all inside it, and to repaint.
+	if scale := window.Scale(); scale != r.scale {
+		if r.scale != 0 {
+			window.Refresh(r.widget)
+		}
+		r.scale = scale
+	}
+	if pen.changed || len(pen.objects) != len(pen.oldObjects) {
+		window.Refresh(nothing)
+		for _, gone := range pen.oldObjects {
+			if !slices.Contains(pen.objects, gone) {
+				window.Refresh(gone)
+			}
+		}
 	}
 }
+
+// nothing is refreshed to have a window repainted with the textures that it has.
+var nothing = &canvas.Rectangle{}

@@ -52,7 +52,12 @@ func ShowDialog(canvas fyne.Canvas, title string, form Form, action string, emph
 func (d *Dialog) Submit() { d.submit.Tapped(nil) }
 
 // Close removes the dialog.
-func (d *Dialog) Close() { d.canvas.Overlays().Remove(d) }
+func (d *Dialog) Close() {
+	if d.canvas.Overlays().Top() == d {
+		d.canvas.Unfocus() // Fyne would leave a field of a closed dialog blinking.
+	}
+	d.canvas.Overlays().Remove(d)
+}
 
 // Tapped keeps a stray click from reaching the window, or from losing what was typed.
 func (d *Dialog) Tapped(*fyne.PointEvent) {}

@@ -95,12 +95,11 @@ func (c *Choice) choose(index int) {
 }
 
 func (c *Choice) open() {
-	items := make([]*fyne.MenuItem, len(c.options))
+	items := make([]MenuItem, len(c.options))
 	for i, option := range c.options {
-		items[i] = fyne.NewMenuItem(option.Label, func() { c.choose(i) })
-		items[i].Checked = i == c.chosen
+		items[i] = MenuItem{Label: option.Label, Checked: i == c.chosen, Action: func() { c.choose(i) }}
 	}
-	ShowMenu(c.Canvas(), c.Origin().AddXY(0, c.Size().Height+4), c.Size().Width, items)
+	ShowMenu(c.Canvas(), c.OnCanvas(), items)
 }
 
 // TypedKey implements fyne.Focusable.
@@ -125,13 +124,6 @@ func (c *Choice) Draw(pen *Pen, area Area) {
 	row := area.Inset(Gap, 0)
 	pen.Icon(row.CutRight(IconSize), look.IconDown, IconSize, look.MutedText)
 	pen.Text(&row, c.options[c.chosen].Label, look.Body, look.Text)
-}
-
-// ShowMenu opens a menu at a place on a canvas.
-func ShowMenu(canvas fyne.Canvas, at fyne.Position, minWidth float32, items []*fyne.MenuItem) {
-	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), canvas)
-	menu.Resize(menu.MinSize().Max(fyne.NewSize(minWidth, 0)))
-	menu.ShowAtPosition(at)
 }
 
 // Check is a box to tick, with a label.

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"image"
 	"image/color"
 	"math"
 	"slices"
@@ -64,9 +65,9 @@ func (m mark) object() fyne.CanvasObject {
 	case m.child != nil:
 		return m.child
 	case m.icon != "":
-		return canvas.NewImageFromResource(m.icon.In(m.ink))
+		return newPicture(func(picture *image.RGBA) { m.icon.Draw(picture, m.ink) })
 	case m.text != "":
-		return &canvas.Text{Text: m.text, Color: m.ink, TextSize: m.font.Size, TextStyle: m.font.Style, FontSource: m.font.Source}
+		return newText(m.text, m.font, m.ink, m.area)
 	case m.edge.A > 0:
 		return &canvas.Rectangle{FillColor: m.ink, StrokeColor: m.edge, StrokeWidth: 1, CornerRadius: m.radius}
 	default:
@@ -118,6 +119,9 @@ func (p *Pen) Round(area Area, fill look.Color, radius float32) {
 
 // Box draws a rectangle with round corners and an edge.
 func (p *Pen) Box(area Area, fill, edge look.Color, radius float32) {
+	if fill == (look.Color{}) {
+		fill = edge.Fade(0.004) // The edge is blended with the fill, and clear black would darken it.
+	}
 	p.add(mark{area: area, ink: fill.Now(), edge: edge.Now(), radius: radius})
 }
 
@@ -166,8 +170,7 @@ func (p *Pen) line(area Area, text string, font look.Font, ink look.Color) {
 	if text == "" {
 		return
 	}
-	size := font.Measure(text)
-	p.add(mark{area: area.Center(size.Width, size.Height), text: text, font: font, ink: ink.Now()})
+	p.add(mark{area: area.Center(font.Width(text)+2*overhang, font.Leading), text: text, font: font, ink: ink.Now()})
 }
 
 // ChipWidth returns the width of a chip that has all the room it wants.

@@ -3,6 +3,8 @@ package look
 
 import (
 	"image/color"
+	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -21,8 +23,11 @@ var (
 	// Active is a control under the pointer.
 	Active = token(0x333c4e, 0xdce0e9)
 	Input  = token(0x0f1218, 0xffffff)
-	Scrim  = token(0x05070a, 0x1a2030).Fade(0.55)
-	Shadow = token(0x000000, 0x1a2030).Fade(0.06)
+	Scrim  = token(0x05070a, 0x1a2030).Fade(0.5)
+	Shadow = Color{color.NRGBA{A: 0x10}, color.NRGBA{A: 0x05}}
+	// WarningGround and DangerGround lie behind a message of that kind.
+	WarningGround = token(0x2a2416, 0xfff5de)
+	DangerGround  = token(0x2a181d, 0xfdecee)
 )
 
 // Lines and text.
@@ -41,7 +46,7 @@ var (
 	Accent       = token(0x6ea8fe, 0x2563d9)
 	AccentActive = token(0x8dbbff, 0x1d52b8)
 	Success      = token(0x4cc38a, 0x16804d)
-	Warning      = token(0xf5b73d, 0xa86400)
+	Warning      = token(0xf5b73d, 0xa55b00)
 	Danger       = token(0xf47076, 0xc92a35)
 	DangerActive = token(0xf78f94, 0xab212b)
 )
@@ -55,6 +60,15 @@ func rgb(hex uint32) color.NRGBA {
 // Fixed returns a colour that is the same in both themes, from 0xrrggbb.
 func Fixed(hex uint32) Color { return token(hex, hex) }
 
+// Parse is Fixed for #rrggbb. Anything else gives a grey.
+func Parse(text string) Color {
+	hex, err := strconv.ParseUint(strings.TrimPrefix(text, "#"), 16, 24)
+	if err != nil {
+		return MutedText
+	}
+	return Fixed(uint32(hex))
+}
+
 // Fade returns the colour with an opacity from 0 to 1.
 func (c Color) Fade(opacity float32) Color {
 	c.dark.A = uint8(opacity * 0xff)
@@ -63,14 +77,12 @@ func (c Color) Fade(opacity float32) Color {
 }
 
 // Now returns the colour in the theme that is showing.
-func (c Color) Now() color.NRGBA { return c.in(fyne.CurrentApp().Settings().ThemeVariant()) }
+func (c Color) Now() color.NRGBA { return c.In(fyne.CurrentApp().Settings().ThemeVariant()) }
 
-func (c Color) in(variant fyne.ThemeVariant) color.NRGBA {
+// In returns the colour in one theme.
+func (c Color) In(variant fyne.ThemeVariant) color.NRGBA {
 	if variant == theme.VariantLight {
 		return c.light
 	}
 	return c.dark
 }
-
-// Light reports whether the light theme is showing.
-func Light() bool { return fyne.CurrentApp().Settings().ThemeVariant() == theme.VariantLight }

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"embed"
 	"fmt"
+	"image"
 	"image/color"
 
 	"fyne.io/fyne/v2"
+	"github.com/srwiley/oksvg"
+	"github.com/srwiley/rasterx"
 )
 
 // Icon names a Lucide icon in the icons folder, which also holds their licence.
@@ -40,14 +43,23 @@ const (
 //go:embed icons/*.svg
 var icons embed.FS
 
-// In returns the icon drawn in one colour. Fyne's own tinting changes fills, and these icons are strokes.
-func (i Icon) In(ink color.NRGBA) fyne.Resource {
-	svg, err := icons.ReadFile("icons/" + string(i) + ".svg")
+// Draw fills a square picture with the icon. Fyne would leave its strokes the same width at every size.
+func (i Icon) Draw(picture *image.RGBA, ink color.NRGBA) {
+	file, err := icons.ReadFile("icons/" + string(i) + ".svg")
 	if err != nil {
 		panic(err) // Each constant has its file.
 	}
 	hex := fmt.Sprintf("#%02x%02x%02x", ink.R, ink.G, ink.B)
-	return fyne.NewStaticResource(string(i)+hex+".svg", bytes.ReplaceAll(svg, []byte("currentColor"), []byte(hex)))
+	svg, err := oksvg.ReadReplacingCurrentColor(bytes.NewReader(file), hex)
+	if err != nil {
+		panic(err)
+	}
+	side := picture.Rect.Dx()
+	svg.SetTarget(0, 0, float64(side), float64(side))
+	for path := range svg.SVGPaths {
+		svg.SVGPaths[path].LineWidth *= float64(side) / svg.ViewBox.W
+	}
+	svg.Draw(rasterx.NewDasher(side, side, rasterx.NewScannerGV(side, side, picture, picture.Rect)), 1)
 }
 
 // AppIcon is the icon of the window.

@@ -5,12 +5,20 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+
+	"github.com/kango/kango/internal/ui/fonts"
 )
 
 // Theme dresses Fyne's own widgets, such as entries and menus, in Kango's tokens.
 type Theme struct{}
 
 var _ fyne.Theme = Theme{}
+
+var (
+	regular  = fyne.NewStaticResource("Inter-Regular.otf", fonts.Regular.File)
+	semiBold = fyne.NewStaticResource("Inter-SemiBold.otf", fonts.SemiBold.File)
+	mono     = fyne.NewStaticResource("JetBrainsMono-Regular.ttf", fonts.Mono.File)
+)
 
 var stockColors = map[fyne.ThemeColorName]Color{
 	theme.ColorNameBackground:          Window,
@@ -47,7 +55,7 @@ var stockSizes = map[fyne.ThemeSizeName]float32{
 // Color implements fyne.Theme.
 func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	if token, ok := stockColors[name]; ok {
-		return token.in(variant)
+		return token.In(variant)
 	}
 	return theme.DefaultTheme().Color(name, variant)
 }

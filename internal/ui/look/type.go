@@ -1,49 +1,37 @@
 package look
 
 import (
-	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 
 	"github.com/kango/kango/internal/ui/fonts"
 )
 
-// Font is a text style.
-type Font struct {
-	Size float32
-	// Leading is the height of one line.
-	Leading float32
-	Style   fyne.TextStyle
-	// Source is set for a weight that Fyne's styles cannot name.
-	Source fyne.Resource
+func init() {
+	if emoji := theme.DefaultEmojiFont(); emoji != nil {
+		fonts.SpareEmoji.File = emoji.Content()
+	}
 }
 
-var (
-	regular  = fyne.NewStaticResource("Inter-Regular.otf", fonts.Regular)
-	medium   = fyne.NewStaticResource("Inter-Medium.otf", fonts.Medium)
-	semiBold = fyne.NewStaticResource("Inter-SemiBold.otf", fonts.SemiBold)
-	mono     = fyne.NewStaticResource("JetBrainsMono-Regular.ttf", fonts.Mono)
-
-	bold = fyne.TextStyle{Bold: true}
-)
+// Font is a text style.
+type Font struct {
+	Typeface *fonts.Typeface
+	// Leading is the height of one line.
+	Size, Leading float32
+}
 
 // The type scale.
 var (
-	Title     = Font{Size: 16, Leading: 22, Style: bold}
-	Heading   = Font{Size: 14, Leading: 20, Style: bold}
-	Strong    = Font{Size: 13, Leading: 17, Style: bold}
-	Label     = Font{Size: 13, Leading: 18, Source: medium}
-	Body      = Font{Size: 13, Leading: 20}
-	Small     = Font{Size: 12, Leading: 17}
-	Caption   = Font{Size: 11, Leading: 16}
-	Overline  = Font{Size: 11, Leading: 16, Style: bold}
-	Code      = Font{Size: 12, Leading: 18, Style: fyne.TextStyle{Monospace: true}}
-	SmallCode = Font{Size: 11, Leading: 16, Style: fyne.TextStyle{Monospace: true}}
+	Title     = Font{fonts.SemiBold, 16, 22}
+	Heading   = Font{fonts.SemiBold, 14, 20}
+	Strong    = Font{fonts.SemiBold, 13, 18}
+	Label     = Font{fonts.Medium, 13, 18}
+	Body      = Font{fonts.Regular, 13, 20}
+	Small     = Font{fonts.Regular, 12, 18}
+	Caption   = Font{fonts.Regular, 11, 16}
+	Overline  = Font{fonts.SemiBold, 11, 16}
+	Code      = Font{fonts.Mono, 12, 18}
+	SmallCode = Font{fonts.Mono, 11, 16}
 )
 
-// Measure returns the size of one line of text.
-func (f Font) Measure(text string) fyne.Size {
-	size, _ := fyne.CurrentApp().Driver().RenderedTextSize(text, f.Size, f.Style, f.Source)
-	return size
-}
-
 // Width returns the width of one line of text.
-func (f Font) Width(text string) float32 { return f.Measure(text).Width }
+func (f Font) Width(text string) float32 { return f.Typeface.Width(text) * f.Size }

@@ -19,7 +19,7 @@ const Last = math.MaxInt32
 
 // settleWithin bounds how long an accepted move is shown without the change stream's word for it,
 // which never comes if something else has moved the card again since.
-const settleWithin = time.Second
+const settleWithin = 5 * time.Second
 
 // Slot is a place for a card: its position among the column's other cards, from 0.
 type Slot struct {
@@ -109,6 +109,14 @@ func (w *Workspace) Move(task *pb.Task, to Slot) {
 		}
 		w.after(settleWithin, func() { w.moves.forget(moved) })
 	})
+}
+
+// Drop is Move for a dragged card. One that gets its first agent opens in the panel, if that is free.
+func (w *Workspace) Drop(task *pb.Task, to Slot) {
+	if w.view.Panel == nil && task.GetSession() == nil && boards.Column(w.view.Board.Project, to.ColumnID).GetAutoSpawn() {
+		defer w.Select(task.GetId())
+	}
+	w.Move(task, to)
 }
 
 // MoveTo moves a task to the end of a column, or to the top of Done, where the newest is looked for.

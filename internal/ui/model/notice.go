@@ -1,7 +1,6 @@
 package model
 
 import (
-	"context"
 	"time"
 )
 
@@ -25,13 +24,10 @@ func (w *Workspace) notify(tone Tone, text string) {
 
 // after runs a function and an update on the UI thread, later.
 func (w *Workspace) after(delay time.Duration, run func()) {
-	call(w, func(ctx context.Context) (struct{}, error) {
-		select {
-		case <-ctx.Done():
-		case <-time.After(delay):
-		}
-		return struct{}{}, nil
-	}, func(struct{}, error) { run() })
+	w.post.After(delay, func() {
+		run()
+		w.update()
+	})
 }
 
 // Complain shows a notice of something that failed in the app itself.

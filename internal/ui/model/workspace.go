@@ -36,6 +36,14 @@ type View struct {
 	Notice Notice
 }
 
+// SelectedID returns the id of the task whose panel is open, or "".
+func (v View) SelectedID() string {
+	if v.Panel == nil {
+		return ""
+	}
+	return v.Panel.Task.GetId()
+}
+
 // Notice is a passing message.
 type Notice struct {
 	Text string
@@ -50,6 +58,7 @@ type Workspace struct {
 
 	options Options
 	mirror  *client.Mirror
+	post    pace.Post
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -69,7 +78,8 @@ func New(options Options) *Workspace {
 	w := &Workspace{options: options, projectID: options.Project, busy: map[string]bool{}, OnChange: func(View) {}}
 	w.moves.unfinished = map[string]*move{}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
-	w.mirror = client.NewMirror(options.Client, pace.Coalesce(options.Post, w.update))
+	w.post = pace.Until(w.ctx, options.Post)
+	w.mirror = client.NewMirror(options.Client, pace.Coalesce(w.post, w.update))
 	return w
 }
 
@@ -142,10 +152,7 @@ func (w *Workspace) shownProject(state *boards.State) *pb.Project {
 func call[Response any](w *Workspace, request func(context.Context) (Response, error), then func(Response, error)) {
 	w.running.Go(func() {
 		response, err := request(w.ctx)
-		if w.ctx.Err() != nil {
-			return
-		}
-		w.options.Post(func() {
+		w.post(func() {
 			then(response, err)
 			w.update()
 		})

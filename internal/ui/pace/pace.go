@@ -2,6 +2,7 @@
 package pace
 
 import (
+	"context"
 	"sync"
 	"time"
 )
@@ -31,7 +32,24 @@ func Coalesce(post Post, update func()) (poke func()) {
 		defer mu.Unlock()
 		if !waiting {
 			waiting = true
-			time.AfterFunc(time.Until(next), func() { post(run) })
+			post.After(time.Until(next), run)
 		}
 	}
 }
+
+// Until returns a Post that drops what has not run by the time a context ends.
+func Until(ctx context.Context, post Post) Post {
+	return func(run func()) {
+		if ctx.Err() != nil {
+			return
+		}
+		post(func() {
+			if ctx.Err() == nil {
+				run()
+			}
+		})
+	}
+}
+
+// After posts a function once a delay has passed.
+func (post Post) After(delay time.Duration, run func()) { time.AfterFunc(delay, func() { post(run) }) }

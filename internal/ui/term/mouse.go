@@ -142,14 +142,12 @@ func (s *surface) scrollAtEdge() {
 		return
 	}
 	s.mouse.scrolling = true
-	time.AfterFunc(edgeScrollEvery, func() {
-		s.terminal.post(func() {
-			if s.mouse.scrolling = false; s.selecting() {
-				lines := past/s.cell.Height + float32(math.Copysign(1, float64(past)))
-				s.terminal.change(func(v *viewer.Viewer) { v.Scroll(int(lines)) })
-				s.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: s.mouse.position}})
-			}
-		})
+	s.terminal.post.After(edgeScrollEvery, func() {
+		if s.mouse.scrolling = false; s.selecting() {
+			lines := past/s.cell.Height + float32(math.Copysign(1, float64(past)))
+			s.terminal.change(func(v *viewer.Viewer) { v.Scroll(int(lines)) })
+			s.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: s.mouse.position}})
+		}
 	})
 }
 
@@ -182,13 +180,12 @@ func (s *surface) Cursor() desktop.Cursor {
 }
 
 func (s *surface) showMenu(at fyne.Position) {
-	item := func(label string, key fyne.KeyName) *fyne.MenuItem {
-		return &fyne.MenuItem{
-			Label: label, Shortcut: &desktop.CustomShortcut{KeyName: key, Modifier: CommandKeys},
-			Action: func() { s.press(chord{key, CommandKeys}) },
-		}
+	item := func(label string, key fyne.KeyName) kit.MenuItem {
+		return kit.MenuItem{Label: label, Hint: byPlatform("Ctrl+Shift+", "⌘") + string(key), Action: func() { s.press(chord{key, CommandKeys}) }}
 	}
-	items := []*fyne.MenuItem{item("Copy", fyne.KeyC), item("Paste", fyne.KeyV), item("Select all", fyne.KeyA), item("Find", fyne.KeyF)}
-	items[0].Disabled = s.terminal.viewer == nil || !s.terminal.viewer.HasSelection()
-	kit.ShowMenu(s.terminal.canvas, at, 0, items)
+	items := []kit.MenuItem{item("Copy", fyne.KeyC), item("Paste", fyne.KeyV), item("Select all", fyne.KeyA), item("Find", fyne.KeyF)}
+	if s.terminal.viewer == nil || !s.terminal.viewer.HasSelection() {
+		items[0].Action = nil
+	}
+	kit.ShowMenu(s.terminal.canvas, kit.Spot(at), items)
 }

@@ -1,13 +1,10 @@
 package term
 
 import (
-	"sync"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/theme"
 
 	"github.com/kango/kango/internal/screen"
 	"github.com/kango/kango/internal/ui/kit"
@@ -21,14 +18,6 @@ const (
 	paddingX = 16
 	paddingY = 8
 )
-
-// sharedFonts are loaded once for all terminals.
-var sharedFonts = sync.OnceValue(func() *glyph.Fonts {
-	if emoji := theme.DefaultEmojiFont(); emoji != nil {
-		return glyph.NewFonts(emoji.Content())
-	}
-	return glyph.NewFonts(nil)
-})
 
 // surface is the grid of cells. It is one image, with a pixel for each of the display's.
 type surface struct {
@@ -90,7 +79,7 @@ func (s *surface) measure(room fyne.Size) {
 	pixels, _ := s.terminal.canvas.PixelCoordinateForPosition(fyne.NewPos(far, 0))
 	scale := float32(pixels) / far
 	if em := s.fontSize * scale; s.glyphs == nil || s.glyphs.Em() != em {
-		s.glyphs, s.painter = glyph.NewCache(sharedFonts(), em), nil
+		s.glyphs, s.painter = glyph.NewCache(em), nil
 	}
 	s.cell = fyne.NewSize(float32(s.glyphs.Width)/scale, float32(s.glyphs.Height)/scale)
 	columns, rows := screen.ClampSize(int(room.Width/s.cell.Width), int(room.Height/s.cell.Height))

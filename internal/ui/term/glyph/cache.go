@@ -48,8 +48,7 @@ type Metrics struct {
 // Cache holds the glyphs of one font size.
 type Cache struct {
 	Metrics
-	fonts *Fonts
-	em    float32
+	em float32
 
 	ascii  [4][utf8.RuneSelf]*Glyph
 	others map[key]*Glyph
@@ -63,10 +62,10 @@ type key struct {
 }
 
 // NewCache returns an empty cache for a font size in pixels.
-func NewCache(fonts *Fonts, em float32) *Cache {
+func NewCache(em float32) *Cache {
 	round := func(pixels float32) int { return max(int(math.Round(float64(pixels))), 1) }
 	height := round(em * lineHeight)
-	return &Cache{fonts: fonts, em: em, others: map[key]*Glyph{}, Metrics: Metrics{
+	return &Cache{em: em, others: map[key]*Glyph{}, Metrics: Metrics{
 		Width: round(em * advance), Height: height, Baseline: round((float32(height) + em*capHeight) / 2 * 0.97), Stroke: round(em / 13),
 	}}
 }

@@ -14,6 +14,8 @@ func (c *Cache) drawShape(r rune) *image.Alpha {
 	switch {
 	case r >= '─' && r <= '╿':
 		c.drawBox(cell, r)
+	case r == '⎿': // Agents draw trees with it. Shrunk from a font to fit a cell, it reads as the letter L.
+		c.drawBox(cell, '└')
 	case r >= '▀' && r <= '▟':
 		c.drawBlock(cell, r)
 	case r >= '⠀' && r <= '⣿':

@@ -6,19 +6,18 @@ import (
 	"image/draw"
 	"math"
 
-	"github.com/go-text/render"
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/language"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/kango/kango/internal/ui/fonts"
 )
 
-const (
-	// shapeSize is the size at which text is shaped. The shaper takes whole sizes only, so the result is scaled.
-	shapeSize = 256
-	// wideScale makes up for two cells being wider than the em that a CJK character fills.
-	wideScale = 1.12
-)
+// wideScale makes up for two cells being wider than the em that a CJK character fills.
+const wideScale = 1.12
+
+var typefaces = [...]*fonts.Typeface{fonts.Mono, Bold: fonts.MonoBold, Italic: fonts.MonoItalic, Bold | Italic: fonts.MonoBoldItalic}
 
 // box is a rectangle in shaping units, from the pen's start, with y growing downwards.
 type box struct{ left, top, right, bottom float32 }
@@ -26,7 +25,8 @@ type box struct{ left, top, right, bottom float32 }
 func (c *Cache) drawText(wanted key) *Glyph {
 	cluster := []rune(wanted.text)
 	width := c.Width * int(wanted.columns)
-	face, monospaced := c.fonts.faceFor(cluster, wanted.style, wanted.columns)
+	face := typefaces[wanted.style].FaceFor(cluster)
+	monospaced := face == typefaces[wanted.style].Face() && wanted.columns == 1
 	if face == nil {
 		return &Glyph{Mask: c.missing(width)}
 	}
@@ -34,22 +34,16 @@ func (c *Cache) drawText(wanted key) *Glyph {
 	if ink.right <= ink.left || ink.bottom <= ink.top {
 		return &Glyph{}
 	}
-	colored := hasColor(face, run.Glyphs[0].GlyphID)
-	scale := c.em / shapeSize
-	x, y := (float32(width)-units(run.Advance)*scale)/2, float32(c.Baseline)
+	colored := fonts.HasColor(face, run.Glyphs[0].GlyphID)
+	scale := c.em / fonts.ShapeSize
+	x, y := (float32(width)-fonts.Units(run.Advance)*scale)/2, float32(c.Baseline)
 	if !monospaced {
 		scale, x, y = c.fit(ink, width, colored)
 	}
 
-	// The renderer takes whole pixels and draws from the origin, so the place goes into the glyphs' offsets.
 	margin := c.Width
-	for i := range run.Glyphs {
-		run.Glyphs[i].XOffset += fixed.Int26_6((x + float32(margin)) / scale * 64)
-		run.Glyphs[i].YOffset -= fixed.Int26_6(y / scale * 64)
-	}
 	sheet := image.NewRGBA(image.Rect(0, 0, width+2*margin, c.Height))
-	renderer := render.Renderer{FontSize: shapeSize, PixScale: scale, Color: color.White}
-	renderer.DrawShapedRunAt(run, sheet, 0, 0)
+	fonts.DrawRun(sheet, run, scale, x+float32(margin), y, color.White)
 	sheet.Rect = sheet.Rect.Sub(image.Pt(margin, 0))
 
 	inked := inkedBounds(sheet)
@@ -65,28 +59,23 @@ func (c *Cache) drawText(wanted key) *Glyph {
 }
 
 func shape(cluster []rune, face *font.Face) (shaping.Output, box) {
-	var shaper shaping.HarfbuzzShaper
-	run := shaper.Shape(shaping.Input{
-		Text: cluster, RunEnd: len(cluster), Face: face, Size: fixed.I(shapeSize), Script: language.LookupScript(cluster[0]),
-	})
+	run := fonts.Shape(shaping.Input{Text: cluster, RunEnd: len(cluster), Face: face, Script: language.LookupScript(cluster[0])})
 	ink := box{math.MaxFloat32, math.MaxFloat32, -math.MaxFloat32, -math.MaxFloat32}
 	var pen fixed.Int26_6
 	for _, g := range run.Glyphs {
 		if g.Width != 0 {
-			left, top := units(pen+g.XOffset+g.XBearing), -units(g.YOffset+g.YBearing)
-			ink = box{min(ink.left, left), min(ink.top, top), max(ink.right, left+units(g.Width)), max(ink.bottom, top-units(g.Height))}
+			left, top := fonts.Units(pen+g.XOffset+g.XBearing), -fonts.Units(g.YOffset+g.YBearing)
+			ink = box{min(ink.left, left), min(ink.top, top), max(ink.right, left+fonts.Units(g.Width)), max(ink.bottom, top-fonts.Units(g.Height))}
 		}
 		pen += g.XAdvance
 	}
 	return run, ink
 }
 
-func units(v fixed.Int26_6) float32 { return float32(v) / 64 }
-
 // fit returns the scale and the pen's start that centre a glyph of another font in its cells.
 // Text stays near the baseline, and a picture fills the cells.
 func (c *Cache) fit(ink box, width int, picture bool) (scale, x, y float32) {
-	natural := c.em / shapeSize
+	natural := c.em / fonts.ShapeSize
 	if width > c.Width {
 		natural *= wideScale
 	}

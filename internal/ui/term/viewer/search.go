@@ -52,11 +52,9 @@ func (v *Viewer) searchAgain() {
 		return
 	}
 	v.search.due = true
-	time.AfterFunc(searchEvery, func() {
-		v.post(func() {
-			v.search.due = false
-			v.ask(func() {})
-		})
+	v.post.After(searchEvery, func() {
+		v.search.due = false
+		v.ask(func() {})
 	})
 }
 

@@ -27,6 +27,7 @@ type Options struct {
 type Viewer struct {
 	options Options
 	source  Source
+	post    pace.Post
 	ctx     context.Context
 	cancel  context.CancelFunc
 
@@ -49,6 +50,7 @@ func Open(open Opener, options Options) *Viewer {
 	v := &Viewer{options: options, columns: options.Columns, rows: options.Rows}
 	v.screen.Palette = screen.DefaultPalette()
 	v.ctx, v.cancel = context.WithCancel(context.Background())
+	v.post = pace.Until(v.ctx, options.Post)
 	poke := pace.Coalesce(v.post, v.update)
 	v.source = open(v.ctx, client.TerminalOptions{Size: client.NewSize(v.columns, v.rows), OnChange: func(change screen.Change) {
 		if change.Clipboard != "" {
@@ -61,14 +63,6 @@ func Open(open Opener, options Options) *Viewer {
 
 // Close stops following. No callback is called after it.
 func (v *Viewer) Close() { v.cancel() }
-
-func (v *Viewer) post(run func()) {
-	v.options.Post(func() {
-		if v.ctx.Err() == nil {
-			run()
-		}
-	})
-}
 
 func (v *Viewer) update() {
 	before := v.screen

@@ -1,0 +1,112 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/kango/kango/internal/rig"
+	"github.com/kango/kango/internal/rig/kangotest"
+	"github.com/kango/kango/internal/ui/model"
+	"github.com/kango/kango/internal/ui/uitest"
+	pb "github.com/kango/kango/proto/kango/v1"
+)
+
+// openShell shows a real server in Fyne's test driver, at the smallest size that must work.
+func openShell(t *testing.T, k *kangotest.Kango, startServer func(context.Context) error) *uitest.Window {
+	window := uitest.NewWindow(t)
+	t.Cleanup(newShell(window, model.Options{Client: k.Client, Post: window.Post, StartServer: startServer}).close)
+	window.Resize(fyne.NewSize(1024, 700))
+	return window
+}
+
+func press(window *uitest.Window, key fyne.KeyName) {
+	window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+}
+
+func TestFirstRunWithNoAgentEndsInAShell(t *testing.T) {
+	k := kangotest.New(t)
+	broken := errors.New("kango is not installed")
+	w := openShell(t, k, func(context.Context) error {
+		if broken != nil {
+			return broken
+		}
+		_, err := k.Try("project", "list")
+		return err
+	})
+	w.Await("kango is not installed")
+	broken = nil
+	w.Tap("Start the server")
+
+	w.Tap("Add a project")
+	test.Type(w.Canvas().Focused(), k.Repo)
+	press(w, fyne.KeyReturn)
+	w.Await("No tasks yet")
+	w.Tap("New task")
+	w.Tap("Create task")
+	w.Await("Give the task a title")
+	test.Type(w.Canvas().Focused(), "Try it")
+	press(w, fyne.KeyEscape)
+	w.Tap("New task")
+	w.Tap("Create task")
+
+	w.Await("No agent yet")
+	w.Tap("Move to Planning")
+	w.Await("npm install -g @anthropic-ai/claude-code")
+	w.Tap("Open a plain shell")
+	w.Find("Pause")
+	rig.Contains(t, k.Run("task", "show", "1"), "Try it", "shell")
+}
+
+func TestThePanelRetriesPausesResumesAndDeletes(t *testing.T) {
+	k := kangotest.New(t)
+	k.Agent.Custom["late"] = kangotest.CustomAgent{Command: []string{"late-agent"}}
+	k.Start()
+	number := k.Launch("late", "Fix it", "")
+	w := openShell(t, k, nil)
+	w.Tap("Fix it")
+	w.Find("Retry")
+	w.Await("late-agent")
+	k.Install("late-agent", rig.Build(t, "./internal/rig/fakeagent"))
+	steer := func(control string) {
+		t.Helper()
+		shell := w.Content().(*shell)
+		w.Until(t, control+" to be ready", func() bool { return string(shell.view.Panel.Control) == control && !shell.view.Panel.Busy })
+		w.Tap(control)
+	}
+	steer("Retry")
+	steer("Pause")
+	w.Find("Paused")
+	steer("Resume")
+	w.Find("Pause")
+
+	worktree := k.Task(number).GetCheckouts()[0].GetPath()
+	rig.WriteFile(t, worktree+"/notes.txt", "unsaved")
+	w.Content().(*shell).showTaskMenu(k.Task(number), w.Texts()[0].Area)
+	w.Tap("Delete…")
+	w.Await("Delete task #1?")
+	rig.Equal(t, "the worktree being there before the answer", rig.Exists(worktree), true)
+	w.Tap("Delete")
+	w.Await("No tasks yet")
+	_, ref, _ := strings.Cut(w.Content().(*shell).view.Notice.Text, " as ")
+	rig.Contains(t, k.Git(k.Repo, "stash", "show", "--include-untracked", ref), "notes.txt")
+}
+
+func TestTheSidebarSwitchesToAProjectThatHasNoCommit(t *testing.T) {
+	k := kangotest.Start(t)
+	bare := k.Repo + "-new"
+	rig.Must(t, os.Mkdir(bare, 0o755))
+	k.Git(bare, "init", "--quiet")
+	w := openShell(t, k, nil)
+	w.Find("main")
+	_, err := k.Projects.AddProject(t.Context(), &pb.AddProjectRequest{Path: bare})
+	rig.Must(t, err)
+	w.Tap("shop-new")
+	w.Await("no commit yet")
+	rig.Equal(t, "the title", w.Title(), "shop-new - Kango")
+}
