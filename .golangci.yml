@@ -32,12 +32,15 @@ linters:
             - pkg: github.com/kango/kango/desktop
               desc: the kango program must build and run with no display
         clients:
-          files: ["**/desktop/**", "**/mcp/**", "**/internal/**", "**/cmd/kango-desktop/**"]
+          files: ["**/desktop/**", "**/mcp/**", "**/internal/**", "**/cmd/kango-desktop/**", "!**/internal/bench/**"]
           deny:
             - pkg: github.com/kango/kango/server
               desc: clients reach the server only through the API
     exhaustive:
       default-signifies-exhaustive: true
+    modernize:
+      disable:
+        - stringsbuilder # The loops that build text here are short.
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,19 +26,41 @@ type tools struct {
 
 func connectTools(t *testing.T, k *kangotest.Kango, token string) tools {
 	t.Helper()
-	c, err := mcpclient.NewStreamableHttpClient(k.Status().GetUrl()+"/mcp", transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
+	return connectToolsAt(t, k.Status().GetUrl()+"/mcp", token)
+}
+
+// ownTools starts an installation, and connects to it as the owner.
+func ownTools(t *testing.T) (*kangotest.Kango, tools) {
+	t.Helper()
+	t.Parallel()
+	k := kangotest.Start(t)
+	return k, connectTools(t, k, ownerToken(t, k))
+}
+
+func connectToolsAt(t *testing.T, url, token string) tools {
+	t.Helper()
+	c, err := mcpclient.NewStreamableHttpClient(url, transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
 	rig.Must(t, err)
+	return greet(t, c)
+}
+
+func greet(t *testing.T, c *mcpclient.Client) tools {
+	t.Helper()
 	t.Cleanup(func() { _ = c.Close() })
+	rig.Must(t, c.Start(t.Context()))
 	hello, err := c.Initialize(t.Context(), mcp.InitializeRequest{})
 	rig.Must(t, err)
 	rig.Equal(t, "the server's name", hello.ServerInfo.Name, "kangentic")
 	return tools{c, t}
 }
 
-// try calls a tool, named without its prefix. A refusal is the error.
+// try calls a tool, a kangentic_ one without that prefix. A refusal is the error.
 func (c tools) try(name, arguments string) (string, error) {
 	c.t.Helper()
-	result, err := c.CallTool(c.t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "kangentic_" + name, Arguments: json.RawMessage(arguments)}})
+	if !strings.HasPrefix(name, "browser_") {
+		name = "kangentic_" + name
+	}
+	result, err := c.CallTool(c.t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)}})
 	if err != nil {
 		return "", err
 	}
@@ -58,6 +82,29 @@ func (c tools) refuses(name, arguments string, reason ...string) {
 	c.t.Helper()
 	_, err := c.try(name, arguments)
 	rig.Fails(c.t, err, reason...)
+}
+
+func (c tools) list() map[string]mcp.Tool {
+	c.t.Helper()
+	listed, err := c.ListTools(c.t.Context(), mcp.ListToolsRequest{})
+	rig.Must(c.t, err)
+	byName := map[string]mcp.Tool{}
+	for _, tool := range listed.Tools {
+		byName[tool.Name] = tool
+	}
+	return byName
+}
+
+var anyID = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}`)
+
+// long gives a JSON string of some length.
+func long(length int) string { return `"` + strings.Repeat("é", length) + `"` }
+
+// addProject gives an installation another repository with one commit.
+func addProject(k *kangotest.Kango, name string) {
+	path := filepath.Join(filepath.Dir(k.Repo), name)
+	k.Git(k.Repo, "clone", "--quiet", ".", path)
+	k.Run("project", "add", path)
 }
 
 func TestTaskTools(t *testing.T) {
@@ -99,6 +146,7 @@ func TestASessionsTasksAreCappedAndPaged(t *testing.T) {
 		c.call("create_task", `{"title":"Again"}`)
 	}
 	c.refuses("create_task", `{"title":"Again"}`, "500 tasks in a day")
+	c.refuses("create_task", `{"title":"Again","column":"Backlog"}`, "500 tasks in a day")
 	_, err := k.Tasks.CreateTask(t.Context(), &pb.CreateTaskRequest{Project: k.Project.GetId(), Title: "The owner's"})
 	rig.Must(t, err)
 	rig.Contains(t, c.call("list_tasks", `{}`), "502", "offset 100")

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the system packages that are missing, and says which.
-# Usage: setup.sh GROUP...   where a group is server, desktop or test
+# Usage: setup.sh GROUP...   where a group is server, desktop, test or bench
 set -euo pipefail
 
 # Columns: group, how to tell that it is there, and its packages for apt-get, dnf, pacman and brew.
@@ -17,6 +17,9 @@ desktop  header:X11/extensions/XInput2.h     libxi-dev         libXi-devel      
 desktop  header:X11/extensions/xf86vmode.h   libxxf86vm-dev    libXxf86vm-devel      libxxf86vm         -
 test     program:npm         nodejs,npm              nodejs,npm                      nodejs,npm         node
 test     program:ps          procps                  procps-ng                       procps-ng          -
+test     program:ip          iproute2                iproute                         iproute2           -
+test     program:curl        curl                    curl                            curl               -
+test     program:perl        perl                    perl                            perl               -
 test     program:Xvfb        xvfb,libgl1-mesa-dri    xorg-x11-server-Xvfb,mesa-dri-drivers  xorg-server-xvfb  -
 test     program:xdotool     xdotool                 xdotool                         xdotool            -
 test     program:xclip       xclip                   xclip                           xclip              -
@@ -26,6 +29,8 @@ test     program:less        less                    less                       
 test     program:htop        htop                    htop                            htop               htop
 test     font:NotoSansCJK    fonts-noto-cjk          google-noto-sans-cjk-fonts      noto-fonts-cjk     -
 test     font:ColorEmoji     fonts-noto-color-emoji  google-noto-color-emoji-fonts   noto-fonts-emoji   -
+bench    program:c++         g++                     gcc-c++                         gcc                -
+bench    program:python3     python3                 python3                         python             python
 '
 
 present() {

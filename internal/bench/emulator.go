@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kango/kango/internal/bench/termload"
-	"github.com/kango/kango/server/host/vt" //nolint:depguard // the benchmark measures the server's own emulator
+	"github.com/kango/kango/server/host/vt"
 )
 
 // These match tools/xterm-bench.mjs.

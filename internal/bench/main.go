@@ -24,6 +24,9 @@ var benchmarks = []benchmark{
 	{"echo", "key echo while 8 terminals flood", withKango(benchEcho)},
 	{"stream", "bytes to a viewer during a flood", withKango(benchStream)},
 	{"idle", "100 live terminals, watched and idle", withKango(benchIdle)},
+	{"memory", "the idle server and host with 1,000 tasks", withKango(benchMemory)},
+	{"board", "MCP calls at 10,000 tasks and at 100", withKango(benchBoard)},
+	{"hook", "one call of kango hook", withKango(benchHook)},
 }
 
 func main() {

@@ -12,6 +12,7 @@ import (
 	"github.com/kango/kango/internal/client"
 	"github.com/kango/kango/internal/daemon"
 	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/logbook"
 	pb "github.com/kango/kango/proto/kango/v1"
 )
 
@@ -28,7 +29,10 @@ func (a *app) serveCommand() *cobra.Command {
 func (a *app) hostCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "host", Short: "Run the process that owns terminals; the server starts it", Example: "  kango host", Hidden: true, Args: takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.Host(cmd.Context(), a.home) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			logbook.Open(a.home, "host", func() bool { return false })
+			return a.Host(cmd.Context(), a.home)
+		},
 	}
 }
 

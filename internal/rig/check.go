@@ -36,6 +36,16 @@ func Contains(t testing.TB, text string, parts ...string) {
 	}
 }
 
+// Lacks ends the test if a text has any of the parts.
+func Lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Fatalf("%q should not be in:\n%s", part, text)
+		}
+	}
+}
+
 // Fails ends the test unless there is an error that says every part.
 func Fails(t testing.TB, err error, parts ...string) {
 	t.Helper()

@@ -82,3 +82,15 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 		}
 	}
 }
+
+// Node22 returns a Node.js of version 22 or later, or skips.
+func Node22(t testing.TB) string {
+	t.Helper()
+	for _, node := range []string{"node", filepath.Join(Root(), "tools", "bin", "node22", "bin", "node")} {
+		if exec.CommandContext(t.Context(), node, "-e", "process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)").Run() == nil {
+			return node
+		}
+	}
+	Skip(t, "this needs Node.js 22 or later; install it, or install micromamba and run `make test`")
+	return ""
+}

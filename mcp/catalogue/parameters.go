@@ -54,7 +54,7 @@ type Schemer interface{ Schema() *jsonschema.Schema }
 // refine applies a type's tags to its schema. It drops what Go's types add and agents
 // would pay for: null for pointers and slices, and the ranges of integers.
 func refine(schema *jsonschema.Schema, t reflect.Type) {
-	if own, ok := reflect.Zero(t).Interface().(Schemer); ok && t.Kind() != reflect.Pointer {
+	if own, ok := reflect.TypeAssert[Schemer](reflect.Zero(t)); ok && t.Kind() != reflect.Pointer {
 		*schema = *own.Schema()
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
 	sdk "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
@@ -77,11 +78,18 @@ func NewServer(name, instructions string, tools []Tool) *server.MCPServer {
 }
 
 // NewHandler serves a server over streamable HTTP, behind a door that has checked the Host.
-// It takes session ids that it did not issue, so clients carry on when the server restarts.
 func NewHandler(s *server.MCPServer) http.Handler {
-	return server.NewStreamableHTTPServer(s, server.WithDisableLocalhostProtection(true),
+	return server.NewStreamableHTTPServer(s, server.WithDisableLocalhostProtection(true), server.WithSessionIdManager(looseSessions{}),
 		server.WithMaxRequestBodyBytes(maxRequestBytes), server.WithSessionIdleTTL(idleSession))
 }
+
+// looseSessions hands out session ids, and takes any or none. A client's rights come from its
+// token, so it can carry on when the server restarts, or call a tool with no handshake.
+type looseSessions struct{}
+
+func (looseSessions) Generate() string               { return uuid.NewString() }
+func (looseSessions) Validate(string) (bool, error)  { return false, nil }
+func (looseSessions) Terminate(string) (bool, error) { return false, nil }
 
 // ServeStdio serves one client until its input or the context ends.
 func ServeStdio(ctx context.Context, s *server.MCPServer, surface Surface, in io.Reader, out io.Writer) error {

@@ -85,6 +85,10 @@ func patchList(idKey string, shared, local, before, after []jsonfile.Object) (ne
 
 // patchItem writes each changed member to the override if that has it, and to the item otherwise.
 func patchItem(item, override *jsonfile.Object, before, after jsonfile.Object) {
+	// A file may leave the spawn strategy to follow from the target, so a new target has it written out.
+	if !bytes.Equal(before.Get("sessionTarget"), after.Get("sessionTarget")) && after.Get("id") != nil {
+		before.Set("sessionSpawnStrategy", jsonfile.Encode("implied"))
+	}
 	for _, member := range slices.Concat(after, before) {
 		key := member.Key
 		old, now := before.Get(key), after.Get(key)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/kango/kango/internal/daemon"
 	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/logbook"
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/host/journal"
 )
@@ -51,6 +52,11 @@ func Run(ctx context.Context, dir home.Dir) error {
 		return ErrLocked
 	}
 	defer lock.Close()
+	cleanEnd, err := logbook.WatchForCrash(dir, "host")
+	if err != nil {
+		return fmt.Errorf("open the logs: %w", err)
+	}
+	defer cleanEnd()
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -87,7 +87,7 @@ func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, n
 	if err != nil {
 		return db.Task{}, err
 	}
-	if slices.ContainsFunc(pending, func(effect db.TaskEffect) bool { return deletes(effect) }) {
+	if slices.ContainsFunc(pending, deletes) {
 		return db.Task{}, fault.Refused("task %d is being taken off the board", card.GetNumber())
 	}
 	return tx.GetTask(ctx, card.GetId())

@@ -35,11 +35,11 @@ type DB[Q interface{ WithTx(*sql.Tx) Q }] struct {
 	reader, writer *sql.DB
 }
 
-// The two kinds of database.
-type (
-	Global  = DB[*global.Queries]
-	Project = DB[*project.Queries]
-)
+// Global is the database that all projects share.
+type Global = DB[*global.Queries]
+
+// Project is the database of one project.
+type Project = DB[*project.Queries]
 
 // OpenGlobal opens the shared database, creating or migrating it as needed.
 func OpenGlobal(ctx context.Context, path string) (*Global, error) {

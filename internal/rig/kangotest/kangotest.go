@@ -164,6 +164,7 @@ func (k *Kango) stop() {
 	if k.t.Failed() {
 		k.logState()
 	}
+	k.Repo = k.UserHome // The test may have moved the repository.
 	if _, err := k.Try("stop", "--agents"); err != nil {
 		k.t.Error(err)
 	}

@@ -36,7 +36,7 @@ func (s *Server) serveMessages(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	step := s.next(r.Context(), request.conversation(), len(request.Tools) > 0)
+	step := s.next(r.Context(), request.Model, request.conversation(), len(request.Tools) > 0)
 	block, delta, stop := `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%s}`, quote(step.Rest)), "end_turn"
 	if step.Verb != "say" {
 		name, input := claudeTool(step)

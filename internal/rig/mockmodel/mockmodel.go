@@ -33,6 +33,7 @@ type Server struct {
 	ids      atomic.Int64
 	mu       sync.Mutex // guards the fields below
 	requests []Conversation
+	model    string
 	gates    map[string]chan struct{}
 }
 
@@ -67,6 +68,13 @@ func (s *Server) Requests() []Conversation {
 	return slices.Clone(s.requests)
 }
 
+// LastModel returns the model that the latest of those requests asked for.
+func (s *Server) LastModel() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.model
+}
+
 // Release lets replies that await the name go on.
 func (s *Server) Release(name string) { close(s.gate(name)) }
 
@@ -95,13 +103,13 @@ func (c *Conversation) addResult(result string) {
 }
 
 // next returns the step that answers a request: a tool call, or something to say.
-func (s *Server) next(ctx context.Context, conversation Conversation, hasTools bool) script.Step {
+func (s *Server) next(ctx context.Context, model string, conversation Conversation, hasTools bool) script.Step {
 	fallback := script.Step{Verb: "say", Rest: "OK."}
 	if !hasTools || len(conversation) == 0 {
 		return fallback
 	}
 	s.mu.Lock()
-	s.requests = append(s.requests, conversation)
+	s.requests, s.model = append(s.requests, conversation), model
 	s.mu.Unlock()
 	turn := conversation[len(conversation)-1]
 	done := len(turn.Results)

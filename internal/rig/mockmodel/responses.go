@@ -10,6 +10,7 @@ import (
 )
 
 type responsesRequest struct {
+	Model string `json:"model"`
 	Input []struct {
 		Type    string            `json:"type"`
 		Role    string            `json:"role"`
@@ -37,7 +38,7 @@ func (s *Server) serveResponses(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	conversation, hasTools := request.conversation()
-	step := s.next(r.Context(), conversation, hasTools)
+	step := s.next(r.Context(), request.Model, conversation, hasTools)
 	item := fmt.Sprintf(`{"type":"message","id":%q,"role":"assistant","content":[{"type":"output_text","text":%s}]}`, s.newID("msg"), quote(step.Rest))
 	if step.Verb != "say" {
 		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":%q,"name":"exec","input":%s}`, s.newID("call"), quote("text(await tools."+codexCall(step)+")"))
