@@ -28,6 +28,8 @@ func Run(app fyne.App, dir home.Dir, projectID string) {
 		StartServer: func(ctx context.Context) error { return startServer(ctx, dir) },
 	})
 	defer shell.close()
+	// The user may be coming back from installing an agent CLI.
+	app.Lifecycle().SetOnEnteredForeground(shell.workspace.LoadAgents)
 	window.Resize(firstSize)
 	window.ShowAndRun()
 }

@@ -107,6 +107,6 @@ func TestTheSidebarSwitchesToAProjectThatHasNoCommit(t *testing.T) {
 	_, err := k.Projects.AddProject(t.Context(), &pb.AddProjectRequest{Path: bare})
 	rig.Must(t, err)
 	w.Tap("shop-new")
-	w.Await("no commit yet")
+	w.Await("found no commit")
 	rig.Equal(t, "the title", w.Title(), "shop-new - Kango")
 }

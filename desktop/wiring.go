@@ -54,7 +54,6 @@ func (s *shell) askForProject() { forms.AddProject(s.window, s.workspace.AddProj
 func (s *shell) askForTask(column *pb.Column) {
 	if project := s.view.Board.Project; project != nil {
 		s.taskForm.Show(s.window.Canvas(), project, column, s.view.Agents, s.workspace.CreateTask)
-		s.workspace.LoadAgents()
 	}
 }
 

@@ -40,8 +40,9 @@ func (t *Typeface) source(rune) *font.Face { return t.Face() }
 
 // CJK and colour emoji are too large to bundle, and come from the system.
 var (
-	textSources  = []source{shapes.source, symbols.source, maths.source, Regular.source, installed(fontscan.SansSerif), SpareEmoji.source}
-	emojiSources = []source{inColor(installed("Noto Color Emoji", "Apple Color Emoji", fontscan.Emoji)), SpareEmoji.source}
+	textSources = []source{shapes.source, symbols.source, maths.source, Regular.source, installed(fontscan.SansSerif), SpareEmoji.source}
+	// Apple's emoji font would be read whole and is very large, so it is only reached for what the spare lacks.
+	emojiSources = []source{ifInstalled("Noto Color Emoji"), SpareEmoji.source}
 )
 
 var system = sync.OnceValue(func() *fontscan.FontMap {
@@ -50,22 +51,21 @@ var system = sync.OnceValue(func() *fontscan.FontMap {
 	return all
 })
 
-func installed(families ...string) source {
+func installed(family string) source {
 	return func(r rune) *font.Face {
-		system().SetQuery(fontscan.Query{Families: families})
+		system().SetQuery(fontscan.Query{Families: []string{family}})
 		return system().ResolveFace(r)
 	}
 }
 
-// inColor passes over fonts that would draw an emoji as an outline.
-func inColor(next source) source {
+// ifInstalled takes no substitute for a family.
+func ifInstalled(family string) source {
+	present := sync.OnceValue(func() bool { _, found := system().FindSystemFont(family); return found })
 	return func(r rune) *font.Face {
-		if face := next(r); face != nil {
-			if id, ok := face.NominalGlyph(r); ok && HasColor(face, id) {
-				return face
-			}
+		if !present() {
+			return nil
 		}
-		return nil
+		return installed(family)(r)
 	}
 }
 

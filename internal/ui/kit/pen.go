@@ -35,6 +35,7 @@ type mark struct {
 	area      Area
 	ink, edge color.NRGBA
 	radius    float32
+	soft      bool
 	text      string
 	font      look.Font
 	icon      look.Icon
@@ -68,8 +69,8 @@ func (m mark) object() fyne.CanvasObject {
 		return newPicture(func(picture *image.RGBA) { m.icon.Draw(picture, m.ink) })
 	case m.text != "":
 		return newText(m.text, m.font, m.ink, m.area)
-	case m.edge.A > 0:
-		return &canvas.Rectangle{FillColor: m.ink, StrokeColor: m.edge, StrokeWidth: 1, CornerRadius: m.radius}
+	case m.radius > 0 && !m.soft:
+		return newBox(m.ink, m.edge, m.radius, m.area)
 	default:
 		return &canvas.Rectangle{FillColor: m.ink, CornerRadius: m.radius}
 	}
@@ -119,9 +120,6 @@ func (p *Pen) Round(area Area, fill look.Color, radius float32) {
 
 // Box draws a rectangle with round corners and an edge.
 func (p *Pen) Box(area Area, fill, edge look.Color, radius float32) {
-	if fill == (look.Color{}) {
-		fill = edge.Fade(0.004) // The edge is blended with the fill, and clear black would darken it.
-	}
 	p.add(mark{area: area, ink: fill.Now(), edge: edge.Now(), radius: radius})
 }
 
@@ -129,7 +127,7 @@ func (p *Pen) Box(area Area, fill, edge look.Color, radius float32) {
 func (p *Pen) Shadow(area Area, radius float32) {
 	area.Y += 4
 	for spread := float32(1); spread < 10; spread += 2 {
-		p.Round(area.Inset(-spread, -spread), look.Shadow, radius+spread)
+		p.add(mark{area: area.Inset(-spread, -spread), ink: look.Shadow.Now(), radius: radius + spread, soft: true})
 	}
 }
 
@@ -170,7 +168,7 @@ func (p *Pen) line(area Area, text string, font look.Font, ink look.Color) {
 	if text == "" {
 		return
 	}
-	p.add(mark{area: area.Center(font.Width(text)+2*overhang, font.Leading), text: text, font: font, ink: ink.Now()})
+	p.add(mark{area: textArea(area, font.Width(text), font), text: text, font: font, ink: ink.Now()})
 }
 
 // ChipWidth returns the width of a chip that has all the room it wants.

@@ -35,7 +35,6 @@ const (
 	IconRestore  Icon = "minimize-2"
 	IconRetry    Icon = "rotate-cw"
 	IconRight    Icon = "chevron-right"
-	IconSearch   Icon = "search"
 	IconTerminal Icon = "square-terminal"
 	IconUp       Icon = "chevron-up"
 )

@@ -49,7 +49,7 @@ func capacityText(capacity *pb.Capacity) string {
 // Obstacle says why no agent could start on the board that is showing, or is empty.
 func (v View) Obstacle() string {
 	if project := v.Board.Project; project != nil && project.GetBaseBranch() == "" {
-		return "This repository has no commit yet. Make one, so that tasks have a branch to start from."
+		return "Kango has found no commit in this repository yet. Make one before you start a task."
 	}
 	return ""
 }

@@ -156,8 +156,11 @@ func (s *surface) MouseIn(event *desktop.MouseEvent) { s.MouseMoved(event) }
 
 // MouseMoved implements desktop.Hoverable.
 func (s *surface) MouseMoved(event *desktop.MouseEvent) {
-	if s.mouse.button != 0 {
+	if event.Button != 0 {
 		return
+	}
+	if s.mouse.button != 0 {
+		s.DragEnd() // It was let go outside the widget.
 	}
 	s.terminal.change(func(v *viewer.Viewer) {
 		moved := s.track(v, event.Position)

@@ -125,8 +125,5 @@ func (v *Viewer) ScrollTo(position float32) {
 	v.scrollTo(v.firstLine() + int64(position*float32(v.lastTop()-v.firstLine())+0.5))
 }
 
-// Cropped reports whether the screen has more rows than the widget.
-func (v *Viewer) Cropped() bool { return len(v.screen.Rows) > v.rows }
-
 // Rows returns the height of the view.
 func (v *Viewer) Rows() int { return v.rows }
