@@ -83,8 +83,12 @@ func (p *Project) Find(ctx context.Context, request *pb.FindTasksRequest) (*pb.F
 	}
 	ids = append(ids, id, p.index.id(request.GetNumber()))
 	if !title.Empty() {
-		for id := range p.index.matching(func(e *indexEntry) bool { return title.MayMatch(e.text) && title.Matches(e.title) }) {
-			if ids = append(ids, id); len(ids) > maxFound+2 {
+		enough := len(ids) + maxFound
+		for entry := range p.index.candidates(title) {
+			if title.Matches(entry.title) {
+				ids = append(ids, entry.id)
+			}
+			if len(ids) > enough {
 				break
 			}
 		}
@@ -172,13 +176,13 @@ func (p *Project) byTicket(digits string, wanted func(*pb.Task) bool) []*pb.Task
 }
 
 func (p *Project) byWords(ctx context.Context, query textindex.Query, wanted func(*pb.Task) bool) (cards []*pb.Task, err error) {
-	for id := range p.index.matching(func(e *indexEntry) bool { return query.MayMatch(e.text) }) {
-		card := p.Card(id)
+	for entry := range p.index.candidates(query) {
+		card := p.Card(entry.id)
 		if !wanted(card) {
 			continue
 		}
 		if !query.Matches(searchText(card.GetTitle(), "", card.GetLabels())) {
-			task, err := p.Read.GetTask(ctx, id)
+			task, err := p.Read.GetTask(ctx, entry.id)
 			if err != nil {
 				return nil, fmt.Errorf("read task: %w", err)
 			}

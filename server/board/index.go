@@ -12,27 +12,24 @@ import (
 
 // taskIndex finds tasks by number and by text without asking the database.
 type taskIndex struct {
-	mu sync.RWMutex // guards entries; no other lock is taken while it is held
+	mu sync.RWMutex // guards the fields below; no other lock is taken while it is held
 	// entries has task n at n. A number that is not in use has no id.
 	entries []indexEntry
+	// texts has each task's title, labels and description.
+	texts textindex.Index
 }
 
-type indexEntry struct {
-	id string
-	// title is folded, and text stands for the title, the labels and the description.
-	title string
-	text  textindex.Filter
-}
+// indexEntry has its title folded.
+type indexEntry struct{ id, title string }
 
 func searchText(title, description string, labels []string) string {
 	return textindex.Fold(title + "\n" + strings.Join(labels, "\n") + "\n" + description)
 }
 
 func (x *taskIndex) put(task db.Task) {
-	var entry indexEntry
-	if task.DeletedAt == "" {
-		title := textindex.Fold(task.Title)
-		entry = indexEntry{task.ID, title, textindex.NewFilter(searchText(task.Title, task.Description, task.Labels))}
+	entry, text := indexEntry{task.ID, textindex.Fold(task.Title)}, searchText(task.Title, task.Description, task.Labels)
+	if task.DeletedAt != "" {
+		entry, text = indexEntry{}, ""
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -40,6 +37,7 @@ func (x *taskIndex) put(task db.Task) {
 		x.entries = append(x.entries, indexEntry{})
 	}
 	x.entries[task.DisplayID] = entry
+	x.texts.Put(int(task.DisplayID), text)
 }
 
 // id returns "" for a number that no task has.
@@ -52,22 +50,20 @@ func (x *taskIndex) id(number int64) string {
 	return x.entries[number].id
 }
 
-// matching gives the ids of the tasks that a test accepts, newest first. The lock is
+// candidates gives the tasks that may match a query, newest first. The lock is
 // not held while the caller works on one.
-func (x *taskIndex) matching(accepts func(*indexEntry) bool) iter.Seq[string] {
-	below := func(number int) (int, string) {
+func (x *taskIndex) candidates(query textindex.Query) iter.Seq[indexEntry] {
+	below := func(limit int) (number int, entry indexEntry) {
 		x.mu.RLock()
 		defer x.mu.RUnlock()
-		for number = min(number, len(x.entries)) - 1; number > 0; number-- {
-			if entry := &x.entries[number]; entry.id != "" && accepts(entry) {
-				return number, entry.id
-			}
+		if number = x.texts.Below(min(limit, len(x.entries)), query); number >= 0 {
+			entry = x.entries[number]
 		}
-		return 0, ""
+		return number, entry
 	}
-	return func(yield func(string) bool) {
-		for number, id := below(math.MaxInt); id != "" && yield(id); {
-			number, id = below(number)
+	return func(yield func(indexEntry) bool) {
+		for number, entry := below(math.MaxInt); number >= 0 && (entry.id == "" || yield(entry)); {
+			number, entry = below(number)
 		}
 	}
 }

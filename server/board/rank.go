@@ -15,35 +15,44 @@ const rankGap = 1 << 32
 // Rank returns the rank that puts a task at a slot among a column's other tasks.
 // No slot, or one past the end, means last. Slots count the column as of the last commit.
 func (tx *Tx) Rank(ctx context.Context, columnID, taskID string, slot *int32) (int64, error) {
-	var last int64
-	var others []*pb.Task
+	var above, below, last *pb.Task
 	tx.project.registry.Feed.Read(func(state *boards.State) {
 		cards := state.Cards(columnID)
 		if len(cards) > 0 {
-			last = cards[len(cards)-1].GetRank()
+			last = cards[len(cards)-1]
 		}
-		if slot != nil {
-			others = slices.DeleteFunc(slices.Clone(cards), func(card *pb.Task) bool { return card.GetId() == taskID })
+		if slot == nil {
+			return
 		}
+		own := slices.Index(cards, state.Task(taskID))
+		other := func(at int) *pb.Task {
+			if own >= 0 && at >= own {
+				at++
+			}
+			if at < 0 || at >= len(cards) {
+				return nil
+			}
+			return cards[at]
+		}
+		above, below = other(max(int(*slot), 0)-1), other(max(int(*slot), 0))
 	})
-	if slot == nil || max(int(*slot), 0) >= len(others) {
-		tx.lastRanks[columnID] = max(last, tx.lastRanks[columnID]) + rankGap
+	switch {
+	case below == nil:
+		tx.lastRanks[columnID] = max(last.GetRank(), tx.lastRanks[columnID]) + rankGap
 		return tx.lastRanks[columnID], nil
+	case above == nil:
+		return below.GetRank() - rankGap, nil
+	case below.GetRank()-above.GetRank() > 1:
+		return above.GetRank() + (below.GetRank()-above.GetRank())/2, nil
 	}
-	at := int(*slot)
-	if at <= 0 {
-		return others[0].GetRank() - rankGap, nil
-	}
-	if above, below := others[at-1].GetRank(), others[at].GetRank(); below-above > 1 {
-		return above + (below-above)/2, nil
-	}
-	for i, card := range others {
+	cards := tx.project.Cards(columnID)
+	for i, card := range cards {
 		if err := tx.SetTaskPosition(ctx, int64(i)*rankGap, card.GetId()); err != nil {
 			return 0, err
 		}
 		tx.Touch(card.GetId())
 	}
-	return int64(at)*rankGap - rankGap/2, nil
+	return int64(slices.Index(cards, below))*rankGap - rankGap/2, nil
 }
 
 // Reorder puts some tasks of a column at its top, in the given order.

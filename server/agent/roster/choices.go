@@ -19,12 +19,13 @@ const (
 	probeTimeout = 5 * time.Second
 	// probeLife is how long a program's answer is reused. An upgrade can add models.
 	probeLife = 10 * time.Minute
+	maxChoice = 200
 	// OwnChoice is the model or effort that stands for the agent program's own default.
 	OwnChoice = "default"
 )
 
 var (
-	validChoice = regexp.MustCompile(`^[\pL\pN][\pL\pN._:/@\[\]+-]{0,199}$`)
+	validChoice = regexp.MustCompile(`^\w[\w.:/@\[\]+-]*$`)
 	probes      sync.Map // command line → probe
 )
 
@@ -112,7 +113,7 @@ func choose(what, value string, valid []string, whose string) (string, error) {
 	if len(valid) > 0 && value != OwnChoice {
 		return "", fault.Invalid("the agent %s has no %s %q; use one of %s", whose, what, value, strings.Join(valid, ", "))
 	}
-	if !validChoice.MatchString(value) {
+	if len(value) > maxChoice || !validChoice.MatchString(value) {
 		return "", fault.Invalid("%q cannot be the name of a %s; use letters, digits, dots and dashes", value, what)
 	}
 	return value, nil
