@@ -20,8 +20,11 @@ var firstSize = fyne.NewSize(1440, 900)
 
 // Run shows the boards of a data folder until the window is closed. The server and its agents go on.
 func Run(app fyne.App, dir home.Dir, projectID string) {
-	app.Settings().SetTheme(look.Theme{})
-	stopAnimations(app)
+	// Not sooner: Fyne follows the system's light or dark setting only if it starts with its own theme.
+	app.Lifecycle().SetOnStarted(func() {
+		app.Settings().SetTheme(look.Theme{})
+		stopAnimations(app)
+	})
 	window := app.NewWindow("Kango")
 	shell := newShell(window, model.Options{
 		Client: client.Local(dir), Post: fyne.Do, Project: projectID,

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -32,10 +33,16 @@ var (
 
 func dark(token look.Color) color.Color { return token.In(theme.VariantDark) }
 
+// setTheme writes the settings that all Fyne apps share, which they follow as they do the system's.
+func setTheme(t testing.TB, k *kangotest.Kango, name string) {
+	rig.WriteFile(t, filepath.Join(k.UserHome, ".config", "fyne", "settings.json"), `{"theme":"`+name+`"}`)
+}
+
 func openWindow(t testing.TB, k *kangotest.Kango) realWindow {
 	screen := display.Start(t, screenArea.Dx(), screenArea.Dy())
 	cmd := exec.Command(rig.Build(t, "./cmd/kango-desktop"), "--project", k.Project.GetId()) //nolint:noctx // The display ends it.
-	cmd.Env = append(slices.Clip(k.Env), "FYNE_THEME=dark", "FYNE_SCALE=1", "LANG=en_US.UTF-8")
+	cmd.Env = append(slices.Clip(k.Env), "FYNE_SCALE=1", "LANG=en_US.UTF-8")
+	setTheme(t, k, "dark")
 	screen.Open(cmd)
 	w := realWindow{screen, cmd.Process.Pid}
 	w.column(k.Project.GetColumns()[0])
@@ -100,4 +107,7 @@ func TestADragStartsAnAgentWhoseTerminalShowsAndTakesKeys(t *testing.T) {
 	// Typing gave the terminal the panel's size, which is wider than the 120 columns that it began with.
 	w.Type(strings.Repeat("w", 130))
 	k.AwaitScreen("1", strings.Repeat("w", 130))
+
+	setTheme(t, k, "light")
+	w.Await("a card in the light theme", w.column(executing), look.Card.In(theme.VariantLight), image.Pt(100, 4))
 }

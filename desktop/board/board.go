@@ -15,7 +15,7 @@ import (
 const (
 	margin         = 16
 	columnGap      = kit.ScrollBarWidth
-	minColumnWidth = 172
+	minColumnWidth = 160
 	maxColumnWidth = 340
 	foldedWidth    = 102
 	wheelSpeed     = 2

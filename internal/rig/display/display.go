@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,11 +30,12 @@ func Start(t testing.TB, width, height int) *Display {
 	rig.Program(t, "xdotool")
 	d := &Display{t: t, frames: t.TempDir()}
 	// Xvfb picks a free display number, and writes it once it takes connections.
+	// -r keeps a key from repeating when a busy machine delays its release.
 	ready, tell, err := os.Pipe()
 	rig.Must(t, err)
 	defer ready.Close()
 	server := exec.Command(rig.Program(t, "Xvfb"), //nolint:noctx // The clean-up ends it, after its clients.
-		"-displayfd", "3", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir", d.frames, "-screen", "0", strconv.Itoa(width)+"x"+strconv.Itoa(height)+"x24")
+		"-displayfd", "3", "-nolisten", "tcp", "-noreset", "-nocursor", "-r", "-fbdir", d.frames, "-screen", "0", strconv.Itoa(width)+"x"+strconv.Itoa(height)+"x24")
 	server.ExtraFiles = []*os.File{tell}
 	d.launch(server)
 	rig.Must(t, tell.Close())
@@ -64,7 +66,8 @@ func (d *Display) launch(cmd *exec.Cmd) {
 // A failed test leaves a screenshot among its artifacts.
 func (d *Display) Open(cmd *exec.Cmd) {
 	d.t.Helper()
-	cmd.Env = append(slices.Clip(cmd.Env), "DISPLAY="+d.name)
+	// A bus that is not there keeps the program from finding the user's own, and the theme of their desktop.
+	cmd.Env = append(slices.Clip(cmd.Env), "DISPLAY="+d.name, "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(d.frames, "no-bus"))
 	d.launch(cmd)
 	d.t.Cleanup(d.saveIfFailed)
 	var window string
