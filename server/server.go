@@ -31,6 +31,7 @@ import (
 	"github.com/kango/kango/server/session"
 	"github.com/kango/kango/server/settings"
 	"github.com/kango/kango/server/store"
+	db "github.com/kango/kango/server/store/project"
 )
 
 // answerGrace is how long a stopping server lets answers that are on their way go out.
@@ -107,7 +108,7 @@ func runAgents(ctx context.Context, a *api.API) error {
 		return err
 	}
 	defer a.Sessions.Close()
-	if a.Moves, err = move.Open(ctx, a.Projects, a.Sessions); err != nil {
+	if a.Moves, err = move.Open(ctx, a.Projects, a.Sessions, func(context.Context, *board.Project, db.Task) error { return nil }); err != nil {
 		return err
 	}
 	defer a.Moves.Close()

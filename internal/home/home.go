@@ -18,7 +18,9 @@ const (
 	EnvModel          = "KANGO_MODEL"
 	EnvEffort         = "KANGO_EFFORT"
 	EnvPermissionMode = "KANGO_PERMISSION_MODE"
-	EnvTaskNumber     = "KANGO_TASK_NUMBER"
+	// EnvTaskID marks the processes of a task, so that those it leaves behind can be found.
+	EnvTaskID     = "KANGO_TASK_ID"
+	EnvTaskNumber = "KANGO_TASK_NUMBER"
 )
 
 // maxSocketPath is the longest Unix socket path that macOS takes. Linux takes four bytes more.

@@ -22,7 +22,7 @@ const pipeGrace = time.Second
 // callerOnly are variables that describe whatever started the server: a git hook, an agent or a terminal.
 var callerOnly = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX",
-	home.EnvToken, home.EnvMCPURL, home.EnvTaskNumber,
+	home.EnvToken, home.EnvMCPURL, home.EnvTaskNumber, home.EnvTaskID,
 	"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CODEX_THREAD_ID",
 	"TMUX", "TMUX_PANE", "STY", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLUMNS", "LINES", "PWD", "OLDPWD",
 }

@@ -118,8 +118,14 @@ func (j job) vacate(ctx context.Context, reason string) error {
 		return setback{err}
 	}
 	task, err := j.task(ctx)
-	if err != nil || task.BranchName == "" || j.project.WorksInPlace(task.WorktreePath) {
+	if err != nil {
 		return err
+	}
+	if err := j.release(ctx, j.project, task); err != nil {
+		return setback{err}
+	}
+	if task.BranchName == "" || j.project.WorksInPlace(task.WorktreePath) {
+		return nil
 	}
 	if err := j.save(ctx, task, reason); err != nil && (!j.effect.Discard || ctx.Err() != nil) {
 		return setback{fmt.Errorf("the work could not be saved, so nothing was removed: %w\nCorrect that and try again, or give up the unsaved work with --discard", err)}

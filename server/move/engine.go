@@ -24,6 +24,7 @@ import (
 type Engine struct {
 	projects *board.Registry
 	sessions *session.Manager
+	release  Release
 	life     context.Context
 	end      context.CancelFunc
 	workers  sync.WaitGroup
@@ -33,9 +34,13 @@ type Engine struct {
 	busy map[string]bool
 }
 
+// Release frees what a finished task still holds, such as processes and ports. It is called after
+// the agent has stopped and before the work is saved, and may be called again after a crash.
+type Release func(ctx context.Context, project *board.Project, task db.Task) error
+
 // Open returns an engine, which starts on the effects that the last server left.
-func Open(ctx context.Context, projects *board.Registry, sessions *session.Manager) (*Engine, error) {
-	e := &Engine{projects: projects, sessions: sessions, busy: map[string]bool{}}
+func Open(ctx context.Context, projects *board.Registry, sessions *session.Manager, release Release) (*Engine, error) {
+	e := &Engine{projects: projects, sessions: sessions, release: release, busy: map[string]bool{}}
 	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
 	for _, project := range projects.All() {
 		if err := e.wakeAll(project); err != nil {

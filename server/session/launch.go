@@ -172,6 +172,7 @@ func (m *Manager) environment(task db.Task, launch agent.Launch, token string) [
 	return append(environment,
 		"PATH="+path,
 		"PWD="+task.WorktreePath,
+		home.EnvTaskID+"="+task.ID,
 		home.EnvHome+"="+string(m.Home),
 		home.EnvMCPURL+"="+launch.MCPURL,
 		home.EnvModel+"="+launch.Model,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"net"
 	"strings"
 
@@ -23,7 +24,10 @@ type Settings struct {
 	Agent     Agent     `json:"agent"`
 	Git       Git       `json:"git" scope:"project"`
 	MCPServer MCPServer `json:"mcpServer"`
+	DevServer DevServer `json:"devServer"`
 	Developer Developer `json:"developer"`
+	// StopLeftoverProcesses ends what a task left running when it is finished.
+	StopLeftoverProcesses bool `json:"stopLeftoverProcesses"`
 }
 
 // Agent is how agents are run.
@@ -60,6 +64,12 @@ func (m MCPServer) Surface() *pb.GetMcpSurfaceResponse {
 	return &pb.GetMcpSurfaceResponse{Caps: m.Caps, Publish: m.Publish, Mode: m.Mode}
 }
 
+// DevServer is the ports that tasks can reserve.
+type DevServer struct {
+	PortRangeStart int `json:"portRangeStart"`
+	PortRangeEnd   int `json:"portRangeEnd"`
+}
+
 // Developer is what Kango records about itself.
 type Developer struct {
 	PersistConsoleLogs bool `json:"persistConsoleLogs"`
@@ -72,8 +82,10 @@ func defaults() Settings {
 			PermissionMode: agent.ModeAcceptEdits, MaxConcurrentSessions: 8, AutoResume: true,
 			CLIPaths: map[string]string{}, Custom: map[string]custom.Config{},
 		},
-		Git:       Git{WorktreesEnabled: true, AutoCleanup: true},
-		MCPServer: MCPServer{Enabled: true, BindAddress: "127.0.0.1", Caps: "all", Mode: "act"},
+		DevServer:             DevServer{PortRangeStart: 7300, PortRangeEnd: 7499},
+		StopLeftoverProcesses: true,
+		Git:                   Git{WorktreesEnabled: true, AutoCleanup: true},
+		MCPServer:             MCPServer{Enabled: true, BindAddress: "127.0.0.1", Caps: "all", Mode: "act"},
 	}
 }
 
@@ -98,6 +110,8 @@ func (s *Settings) validate() error {
 	switch {
 	case s.Agent.MaxConcurrentSessions < 1:
 		return errors.New("agent.maxConcurrentSessions must be at least 1")
+	case s.DevServer.PortRangeStart < 1 || s.DevServer.PortRangeEnd > math.MaxUint16 || s.DevServer.PortRangeStart > s.DevServer.PortRangeEnd:
+		return errors.New("devServer.portRangeStart and portRangeEnd must be ports from 1 to 65535, the lower first")
 	case net.ParseIP(server.BindAddress) == nil:
 		return fmt.Errorf("mcpServer.bindAddress is %q; use one of this machine's IP addresses, or 0.0.0.0 for all", server.BindAddress)
 	case net.ParseIP(server.CallbackHost) == nil && strings.ContainsAny(server.CallbackHost, ":/ "):
