@@ -180,7 +180,7 @@ func TestAttachmentsFollowATaskThroughTheBacklogAndToAnotherProject(t *testing.T
 	c.refuses("remove_task_attachment", fmt.Sprintf(`{"attachmentId":%q}`, file.GetId()), "no attachment")
 	c.call("remove_task_attachment", fmt.Sprintf(`{"attachmentId":%q,"project":"other"}`, file.GetId()))
 	rig.Equal(t, "the file exists", rig.Exists(file.GetPath()), false)
-	rig.Contains(t, c.call("delete_task", `{"taskId":"1","project":"other"}`), "refs/kango/saved/1/")
+	rig.Contains(t, c.call("delete_task", `{"taskId":"1","project":"other"}`), "Deleted")
 }
 
 func TestSixteenClientsLoseNothing(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/kango/kango/internal/client"
 	"github.com/kango/kango/internal/jsonfile"
 	"github.com/kango/kango/mcp/catalogue"
 	pb "github.com/kango/kango/proto/kango/v1"
@@ -24,6 +25,8 @@ func (b Backend) diagnosticTools() []catalogue.Tool {
 		scoped(b, "get_recent_crashes", catalogue.Reads, "List crashes of Kango's processes, with stacks and versions.", b.crashes),
 		catalogue.Define("kangentic_get_process_metrics", catalogue.Reads, "Show memory and CPU use of the server, the terminal host and each agent.", b.metrics),
 		scoped(b, "get_ipc_log", catalogue.Reads, "List recent API calls with timings and errors. Needs developer.recordIpcTraffic.", b.calls),
+		catalogue.Define("kangentic_list_worktrees", catalogue.Reads,
+			"List the checkouts of one project or all, each with its branch, base, dirty flag and commits ahead and behind. It never fetches.", b.worktrees),
 	}
 }
 
@@ -149,4 +152,54 @@ func (b Backend) calls(ctx context.Context, _ *pb.Project, a callArguments) (str
 			stamp(c.GetTime()), c.GetMethod(), c.GetCaller(), c.GetDuration().AsDuration().Round(time.Microsecond), c.GetError()))
 	})
 	return text, structured, err
+}
+
+type worktreeSummary struct {
+	Project    string `json:"project"`
+	Path       string `json:"path"`
+	Task       int64  `json:"task,omitempty"`
+	Branch     string `json:"branch"`
+	Base       string `json:"baseBranch"`
+	Dirty      bool   `json:"dirty"`
+	Ahead      int32  `json:"ahead"`
+	Behind     int32  `json:"behind"`
+	LastCommit string `json:"lastCommit,omitempty"`
+	Error      string `json:"error,omitempty"`
+}
+
+func (w worktreeSummary) String() string {
+	state := fmt.Sprintf("%s, %d ahead of and %d behind %s, last commit %s", cmp.Or(when(w.Dirty, "dirty"), "clean"), w.Ahead, w.Behind, w.Base, w.LastCommit)
+	return fmt.Sprintf("%s%s %s on %s: %s", w.Project, when(w.Task != 0, fmt.Sprint(" #", w.Task)), w.Path, cmp.Or(w.Branch, "a detached HEAD"), cmp.Or(w.Error, state))
+}
+
+type worktreeList struct {
+	Worktrees []worktreeSummary `json:"worktrees"`
+}
+
+func (b Backend) worktrees(ctx context.Context, a selector) (text string, list worktreeList, err error) {
+	all, err := b.Projects.ListProjects(ctx, &pb.ListProjectsRequest{})
+	projects := all.GetProjects()
+	if a.Project != "" && err == nil {
+		projects = make([]*pb.Project, 1)
+		projects[0], err = b.open(ctx, a.Project)
+		text = heading(projects[0])
+	}
+	if err != nil {
+		return "", list, err
+	}
+	list.Worktrees = []worktreeSummary{}
+	for _, project := range projects {
+		response, err := b.Work.ListWorktrees(ctx, &pb.ListWorktreesRequest{Project: project.GetId()})
+		if err != nil {
+			response = &pb.ListWorktreesResponse{Worktrees: []*pb.Worktree{{Path: project.GetPath(), Error: client.Message(err)}}}
+		}
+		for _, w := range response.GetWorktrees() {
+			summary := worktreeSummary{
+				project.GetName(), w.GetPath(), w.GetTaskNumber(), w.GetBranch(), w.GetBaseBranch(), w.GetDirty(), w.GetAhead(), w.GetBehind(),
+				when(w.GetLastCommit() != nil, stamp(w.GetLastCommit())), w.GetError(),
+			}
+			list.Worktrees, text = append(list.Worktrees, summary), lines(text, summary.String())
+		}
+	}
+	return cmp.Or(text, "There is no project."), list, nil
 }

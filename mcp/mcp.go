@@ -4,7 +4,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/mark3labs/mcp-go/server"
@@ -69,7 +68,7 @@ func scoped[A interface{ selected() string }, R any](
 			return "", reply, err
 		}
 		if text, reply, err = run(ctx, project, a); a.selected() != "" {
-			text = fmt.Sprintf("[Project: %s (%.8s)]\n%s", project.GetName(), project.GetId(), text)
+			text = lines(heading(project), text)
 		}
 		return text, reply, err
 	})

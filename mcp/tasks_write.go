@@ -189,9 +189,8 @@ type deleteArguments struct {
 }
 
 func (b Backend) deleteTask(ctx context.Context, project *pb.Project, a deleteArguments) (string, done, error) {
-	deleted, err := b.Tasks.DeleteTask(ctx, &pb.DeleteTaskRequest{Project: project.GetId(), Task: a.Task})
-	saved := deleted.GetCheckpoint().GetRef()
-	return finished("Deleted task "+a.Task+"."+when(saved != "", " Its work is saved in "+saved+"."), err)
+	_, err := b.Tasks.DeleteTask(ctx, &pb.DeleteTaskRequest{Project: project.GetId(), Task: a.Task})
+	return finished("Deleted task "+a.Task+". Its work is saved, and `kango task undo` brings it back.", err)
 }
 
 type detachArguments struct {

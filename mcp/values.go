@@ -143,3 +143,7 @@ type done struct {
 }
 
 func finished(text string, err error) (string, done, error) { return text, done{text}, err }
+
+func heading(project *pb.Project) string {
+	return fmt.Sprintf("[Project: %s (%.8s)]", project.GetName(), project.GetId())
+}

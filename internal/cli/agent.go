@@ -46,33 +46,20 @@ func (a *app) agentCommand() *cobra.Command {
 }
 
 func (a *app) taskStart() *cobra.Command {
-	request := new(pb.StartAgentRequest)
-	cmd := a.printsData(&cobra.Command{
-		Use: "start N", Short: "Start or resume a task's agent", Example: "  kango task start 4 --agent shell", Args: takes(1, 1),
-		RunE: a.inProject(func(ctx context.Context, c call) error {
-			request.Project, request.Task = c.project.GetId(), c.args[0]
-			response, err := c.Agents.StartAgent(ctx, request)
-			if err != nil {
-				return err
-			}
-			return report(c, response.GetTask())
-		}),
-	})
-	cmd.Flags().StringVar(&request.Agent, "agent", "", "switch the task to this agent")
+	var agent string
+	cmd := changesTask(a, "start N", "Start or resume a task's agent", "kango task start 4 --agent shell", 1,
+		func(ctx context.Context, c call) (*pb.StartAgentResponse, error) {
+			return c.Agents.StartAgent(ctx, &pb.StartAgentRequest{Project: c.project.GetId(), Task: c.args[0], Agent: agent})
+		})
+	cmd.Flags().StringVar(&agent, "agent", "", "switch the task to this agent")
 	return cmd
 }
 
 func (a *app) taskPause() *cobra.Command {
-	return a.printsData(&cobra.Command{
-		Use: "pause N", Short: "Suspend a task's agent and free its slot", Example: "  kango task pause 4", Args: takes(1, 1),
-		RunE: a.inProject(func(ctx context.Context, c call) error {
-			response, err := c.Agents.PauseAgent(ctx, &pb.PauseAgentRequest{Project: c.project.GetId(), Task: c.args[0]})
-			if err != nil {
-				return err
-			}
-			return report(c, response.GetTask())
-		}),
-	})
+	return changesTask(a, "pause N", "Suspend a task's agent and free its slot", "kango task pause 4", 1,
+		func(ctx context.Context, c call) (*pb.PauseAgentResponse, error) {
+			return c.Agents.PauseAgent(ctx, &pb.PauseAgentRequest{Project: c.project.GetId(), Task: c.args[0]})
+		})
 }
 
 func (a *app) taskSend() *cobra.Command {

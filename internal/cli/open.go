@@ -27,12 +27,12 @@ func (a *app) open(cmd *cobra.Command, args []string) error {
 	return a.withServer(func(ctx context.Context, c call) (err error) {
 		switch {
 		case len(args) > 0:
-			c.project, err = addProject(ctx, c, args[0], false)
+			c.project, err = addProject(ctx, c, args[0], new(pb.AddProjectRequest))
 		case a.projectName != "":
 			c.project, err = a.findProject(ctx, c.Client)
 		default:
 			// With no path asked for, a folder that is no repository still opens the app.
-			if c.project, err = addProject(ctx, c, ".", false); err != nil {
+			if c.project, err = addProject(ctx, c, ".", new(pb.AddProjectRequest)); err != nil {
 				c.remark("No project was added: " + client.Message(err))
 				err = nil
 			}

@@ -62,24 +62,24 @@ func (a *app) projectCommand() *cobra.Command {
 }
 
 func (a *app) projectAdd() *cobra.Command {
-	var trust bool
+	request := new(pb.AddProjectRequest)
 	cmd := command("add PATH", "Give a git repository a board", "kango project add ~/code/shop", 1, 1, a.withServer(func(ctx context.Context, c call) error {
-		project, err := addProject(ctx, c, c.args[0], trust)
+		project, err := addProject(ctx, c, c.args[0], request)
 		if err != nil {
 			return err
 		}
 		return show(c.output, summarizeProject(project, nil), fmt.Sprintf("%s has a board, for %s.", project.GetName(), project.GetPath()))
 	}))
-	cmd.Flags().BoolVar(&trust, "trust", false, "also approve what its board file holds, as kango project trust does")
+	cmd.Flags().BoolVar(&request.Init, "init", false, "make the folder a repository and commit its files, as far as it lacks either")
+	cmd.Flags().BoolVar(&request.Trust, "trust", false, "also approve what its board file holds, as kango project trust does")
 	return a.printsData(cmd)
 }
 
-func addProject(ctx context.Context, c call, path string, trust bool) (*pb.Project, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
+func addProject(ctx context.Context, c call, path string, request *pb.AddProjectRequest) (_ *pb.Project, err error) {
+	if request.Path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	response, err := c.Projects.AddProject(ctx, &pb.AddProjectRequest{Path: path, Trust: trust})
+	response, err := c.Projects.AddProject(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,8 @@ func (a *app) taskCommand() *cobra.Command {
 	return group("task", "Create, move and steer tasks",
 		a.taskAdd(), a.taskList(), a.taskSearch(), a.taskShow(), a.taskEdit(), a.taskDetach(),
 		a.taskMove(), a.taskReorder(), a.taskTransfer(), a.taskDemote(), a.taskDelete(),
-		a.taskSend(), a.taskWait(), a.taskScreen(), a.taskStart(), a.taskPause())
+		a.taskSend(), a.taskWait(), a.taskScreen(), a.taskStart(), a.taskPause(), a.taskCancel(),
+		a.taskUndo(), a.taskDiff(), a.taskCheckpoint(), a.taskCheckpoints(), a.taskRewind(), a.taskUpdate(), a.taskSwitch(), a.taskDisk(), a.taskPurge())
 }
 
 // taskFlags are the flags that creating and editing a task share.
@@ -132,18 +133,15 @@ func changeAll(ctx context.Context, c call, tasks []string, request *pb.ChangeTa
 	response, err := c.Tasks.ChangeTasks(ctx, request)
 	failures := []error{err}
 	for _, outcome := range response.GetOutcomes() {
-		switch saved := outcome.GetCheckpoint(); {
+		switch {
 		case outcome.GetError() != "" && len(tasks) > 1:
 			err = fmt.Errorf("task %s: %s", outcome.GetTask(), outcome.GetError())
 		case outcome.GetError() != "":
 			err = errors.New(outcome.GetError())
 		case outcome.GetCard() != nil:
 			err = report(c, outcome.GetCard())
-		case saved != nil:
-			err = c.done(nil, "Task %s is deleted, and its work is saved.\nTo get it back: git stash branch recovered %s\nIgnored files are under %s",
-				outcome.GetTask(), saved.GetRef(), saved.GetFolder())
 		default:
-			err = c.done(nil, "Task %s is deleted.", outcome.GetTask())
+			err = c.done(nil, "Task %s is deleted. `kango task undo %[1]s` brings it back, with its work.", outcome.GetTask())
 		}
 		failures = append(failures, err)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -74,19 +73,13 @@ type taskDetails struct {
 	Description  string        `json:"description"`
 	Conversation string        `json:"conversation,omitempty"`
 	Attachments  []boards.File `json:"attachments,omitempty"`
-	Saved        []savedWork   `json:"saved,omitempty"`
-}
-
-type savedWork struct {
-	Ref    string    `json:"ref"`
-	Folder string    `json:"folder"`
-	Reason string    `json:"reason"`
-	Time   time.Time `json:"time"`
+	SetupOutput  string        `json:"setupOutput,omitempty"`
+	Checkpoints  []checkpoint  `json:"checkpoints,omitempty"`
 }
 
 func (a *app) taskShow() *cobra.Command {
 	return a.printsData(&cobra.Command{
-		Use: "show N", Short: "Show a task, with its error and saved work", Example: "  kango task show 4 --json", Args: takes(1, 1),
+		Use: "show N", Short: "Show a task, with its error and what its set-up printed", Example: "  kango task show 4 --json", Args: takes(1, 1),
 		RunE: a.inProject(func(ctx context.Context, c call) error {
 			response, err := c.task(ctx)
 			if err != nil {
@@ -95,9 +88,10 @@ func (a *app) taskShow() *cobra.Command {
 			task := taskDetails{
 				Summary: boards.Summarize(c.project, response.GetTask()), Description: response.GetDescription(),
 				Conversation: response.GetTask().GetSession().GetConversationId(), Attachments: boards.FilesOf(response.GetAttachments()),
+				SetupOutput: response.GetSetupOutput(),
 			}
 			for _, saved := range response.GetCheckpoints() {
-				task.Saved = append(task.Saved, savedWork{saved.GetRef(), saved.GetFolder(), saved.GetReason(), saved.GetCreatedAt().AsTime()})
+				task.Checkpoints = append(task.Checkpoints, summarizeCheckpoint(saved))
 			}
 			return show(c.output, task, task.text())
 		}),
@@ -129,12 +123,11 @@ func (t taskDetails) text() string {
 	if t.Description != "" {
 		text += "\n" + strings.TrimRight(t.Description, "\n") + "\n"
 	}
-	if len(t.Saved) == 0 {
-		return text
+	if t.SetupOutput != "" {
+		text += "\nSet-up printed:\n" + strings.TrimRight(t.SetupOutput, "\n") + "\n"
 	}
-	var rows [][]string
-	for _, saved := range t.Saved {
-		rows = append(rows, []string{"  " + saved.Time.Local().Format("2006-01-02 15:04"), saved.Reason, saved.Ref})
+	if len(t.Checkpoints) > 0 {
+		text += fmt.Sprintf("\n%d checkpoint(s); see `kango task checkpoints %d`.", len(t.Checkpoints), t.Number)
 	}
-	return text + "\nSaved work (`git stash branch NAME REF` checks one out):\n" + table(rows)
+	return text
 }

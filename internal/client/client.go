@@ -21,6 +21,7 @@ type Client struct {
 	Server      rpc.ServerServiceClient
 	Projects    rpc.ProjectServiceClient
 	Tasks       rpc.TaskServiceClient
+	Work        rpc.WorkServiceClient
 	Agents      rpc.AgentServiceClient
 	Board       rpc.BoardServiceClient
 	Terminals   rpc.TerminalServiceClient
@@ -38,6 +39,7 @@ func New(transport connect.HTTPClient, url, token string) *Client {
 		Server:      rpc.NewServerServiceClient(transport, url, plain),
 		Projects:    rpc.NewProjectServiceClient(transport, url, plain),
 		Tasks:       rpc.NewTaskServiceClient(transport, url, plain),
+		Work:        rpc.NewWorkServiceClient(transport, url, plain),
 		Agents:      rpc.NewAgentServiceClient(transport, url, plain),
 		Board:       rpc.NewBoardServiceClient(transport, url, plain),
 		Columns:     rpc.NewColumnServiceClient(transport, url, plain),

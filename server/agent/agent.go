@@ -53,9 +53,9 @@ type Launch struct {
 	Model, Effort string
 	// Attachments is a folder that the program should read without asking.
 	Attachments string
-	// Repository is the main checkout, and GitDirs the folders outside the worktree that a commit writes.
+	// Repository is the main checkout, and GitDirs gives the folders outside the worktree that a commit writes.
 	Repository string
-	GitDirs    []string
+	GitDirs    func() ([]string, error)
 	// Trusted reports whether the program may load settings from this path of the repository without asking.
 	Trusted func(path string) bool
 	// MCPURL is the board's MCP address, or empty if MCP is off.

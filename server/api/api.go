@@ -53,6 +53,7 @@ func (a *API) Handler() http.Handler {
 	mux.Handle(rpc.NewProjectServiceHandler(projectService{a}, options))
 	mux.Handle(rpc.NewColumnServiceHandler(columnService{a}, options))
 	mux.Handle(rpc.NewTaskServiceHandler(taskService{a}, options, uploads))
+	mux.Handle(rpc.NewWorkServiceHandler(workService{a}, options))
 	mux.Handle(rpc.NewBacklogServiceHandler(backlogService{a}, options, uploads))
 	mux.Handle(rpc.NewAgentServiceHandler(agentService{a}, options))
 	mux.Handle(rpc.NewBoardServiceHandler(boardService{a}, options))

@@ -11,10 +11,16 @@ import (
 type projectService struct{ *API }
 
 func (s projectService) AddProject(ctx context.Context, r *pb.AddProjectRequest) (*pb.AddProjectResponse, error) {
+	if r.GetInit() {
+		if err := s.Projects.Init(ctx, r.GetPath()); err != nil {
+			return nil, err
+		}
+	}
 	p, err := s.Projects.Add(ctx, r.GetPath())
 	if err != nil {
 		return nil, err
 	}
+	s.Moves.Use(p)
 	if r.GetTrust() {
 		var digests []string
 		for _, approval := range p.Approvals(ctx) {

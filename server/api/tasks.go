@@ -23,7 +23,8 @@ func (s taskService) GetTask(ctx context.Context, r *pb.GetTaskRequest) (*pb.Get
 		files, filesErr := p.Read.ListTaskAttachments(ctx, card.GetId())
 		checkpoints, checkpointsErr := p.Checkpoints(ctx, card.GetId())
 		return &pb.GetTaskResponse{
-			Task: card, Description: row.Description, AutoCommand: row.AutoCommand, Attachments: board.DescribeFiles(files...), Checkpoints: checkpoints,
+			Task: card, Description: row.Description, AutoCommand: row.AutoCommand, SetupOutput: row.SetupOutput,
+			Attachments: board.DescribeFiles(files...), Checkpoints: checkpoints,
 		}, cmp.Or(err, filesErr, checkpointsErr)
 	})
 }
@@ -85,7 +86,7 @@ func (s taskService) DemoteTask(ctx context.Context, r *pb.DemoteTaskRequest) (*
 
 func (s taskService) DeleteTask(ctx context.Context, r *pb.DeleteTaskRequest) (*pb.DeleteTaskResponse, error) {
 	return within(ctx, s.API, r, func(p *board.Project) (*pb.DeleteTaskResponse, error) {
-		return s.Moves.Delete(ctx, p, r)
+		return &pb.DeleteTaskResponse{}, s.Moves.Delete(ctx, p, r)
 	})
 }
 

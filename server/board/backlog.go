@@ -238,6 +238,18 @@ func (tx *Tx) Promote(ctx context.Context, name, columnID string) (db.Task, erro
 	return task, cmp.Or(tx.saveTask(ctx, task), tx.attachToTask(ctx, task.ID, files))
 }
 
+// TakeBack undoes Demote, if the item is still in the backlog.
+func (tx *Tx) TakeBack(ctx context.Context, taskID, requestID string) error {
+	item, err := tx.GetItemByRequest(ctx, requestID)
+	if store.Missing(err) {
+		return nil
+	}
+	_, files, takeErr := tx.takeItem(ctx, item.ID)
+	return cmp.Or(err, takeErr, tx.attachToTask(ctx, taskID, files), tx.EditTask(ctx, taskID, func(task *db.Task) {
+		task.Title, task.Description, task.Priority, task.Labels = item.Title, item.Description, item.Priority, item.Labels
+	}))
+}
+
 // Demote makes a backlog item of a task, which gives up its attachments.
 func (tx *Tx) Demote(ctx context.Context, task db.Task, requestID string) error {
 	files, err := tx.ListTaskAttachments(ctx, task.ID)

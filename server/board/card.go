@@ -72,15 +72,3 @@ func describeSession(row db.Session) *pb.Session {
 	}
 	return session
 }
-
-// Checkpoints lists a task's saved work, newest first.
-func (p *Project) Checkpoints(ctx context.Context, taskID string) ([]*pb.Checkpoint, error) {
-	rows, err := p.Read.ListCheckpoints(ctx, taskID)
-	checkpoints := make([]*pb.Checkpoint, len(rows))
-	for i, row := range rows {
-		checkpoints[i] = &pb.Checkpoint{
-			Ref: row.Ref, Folder: row.Folder, Reason: row.Reason, CreatedAt: store.Timestamp(row.CreatedAt),
-		}
-	}
-	return checkpoints, err
-}

@@ -26,7 +26,7 @@ func (p *Project) followFile(ctx context.Context) {
 		if !p.closed {
 			p.syncFile(ctx)
 			// A repository that is missing or empty still shows its board. A start will say what is wrong.
-			_, _ = p.FindBase(ctx, "")
+			_, _, _ = p.FindBase(ctx, "")
 		}
 	}
 	for _, name := range []string{boardfile.SharedName, boardfile.LocalName} {

@@ -11,6 +11,7 @@ import (
 	"github.com/kango/kango/internal/boards"
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/fault"
+	"github.com/kango/kango/server/store"
 	db "github.com/kango/kango/server/store/project"
 	"github.com/kango/kango/server/textindex"
 )
@@ -43,7 +44,25 @@ func (p *Project) Task(name string) (*pb.Task, error) {
 	if card := p.Card(id); card != nil {
 		return card, nil
 	}
-	return nil, fault.NotFound("%s has no task %q; list the tasks to see their numbers", p.GetName(), name)
+	return nil, p.noTask(name)
+}
+
+// AnyTask is Task for the stored row, which may be that of a deleted task.
+func (p *Project) AnyTask(ctx context.Context, name string) (task db.Task, err error) {
+	key := strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "#"))
+	if number, notNumber := strconv.ParseInt(key, 10, 64); notNumber == nil {
+		task, err = p.Read.GetTaskByNumber(ctx, number)
+	} else {
+		task, err = p.Read.GetTask(ctx, key)
+	}
+	if store.Missing(err) {
+		return task, p.noTask(name)
+	}
+	return task, err
+}
+
+func (p *Project) noTask(name string) error {
+	return fault.NotFound("%s has no task %q; list the tasks to see their numbers", p.GetName(), name)
 }
 
 // List returns one page of the board.

@@ -1,12 +1,10 @@
 package board
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -169,21 +167,6 @@ func (p *Project) amend(amend func(*view)) {
 
 // Settings returns the settings in force for the project.
 func (p *Project) Settings() (settings.Settings, error) { return p.registry.Settings.For(p.ID) }
-
-// FindBase resolves a task's base branch. If the task names none, the board file decides,
-// then the settings, and then the repository.
-func (p *Project) FindBase(ctx context.Context, name string) (git.Base, error) {
-	if name != "" {
-		return p.Repo().FindBase(ctx, name)
-	}
-	config, err := p.Settings()
-	if err != nil {
-		return git.Base{}, err
-	}
-	base, err := p.Repo().FindBase(ctx, cmp.Or(p.Definition().GetDefaultBaseBranch(), strings.TrimSpace(config.Git.DefaultBaseBranch)))
-	p.amend(func(v *view) { v.baseBranch = base.Branch })
-	return base, err
-}
 
 // Until calls done now and after each change to any board, until it returns true or an error.
 func (p *Project) Until(ctx context.Context, done func() (bool, error)) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"connectrpc.com/connect"
 	"github.com/google/uuid"
 
 	"github.com/kango/kango/internal/boards"
@@ -41,6 +42,17 @@ func (r *Registry) rootOf(ctx context.Context, path string) (string, error) {
 func requireLocal(ctx context.Context) error {
 	if !auth.From(ctx).MayNameFiles() {
 		return fault.Denied("named tokens and callers on other machines cannot name files on the server; `kango mcp` uploads attachments from the caller's own machine")
+	}
+	return nil
+}
+
+// Init gives a folder a repository and a first commit, as far as it lacks them.
+func (r *Registry) Init(ctx context.Context, path string) error {
+	if _, err := r.rootOf(ctx, path); err != nil && fault.Code(err) != connect.CodeFailedPrecondition {
+		return err
+	}
+	if err := (git.Repo{Machine: r.Machine, Dir: path}).Init(ctx); err != nil {
+		return fault.Refused("%w", err)
 	}
 	return nil
 }
@@ -196,6 +208,7 @@ func (r *Registry) Remove(ctx context.Context, p *Project) error {
 	r.projects = slices.DeleteFunc(r.projects, func(other *Project) bool { return other == p })
 	r.mu.Unlock()
 	r.Tokens.Revoke(auth.Hash(p.OwnerToken))
+	p.Worktrees.DropSpare(ctx)
 	err = p.close()
 	r.Feed.Publish(&pb.Change{Kind: &pb.Change_RemovedProjectId{RemovedProjectId: p.ID}})
 	return err

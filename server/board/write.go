@@ -95,7 +95,8 @@ func (tx *Tx) saveTask(ctx context.Context, t db.Task) error {
 		PermissionMode: t.PermissionMode, BypassApproved: t.BypassApproved, Pinned: t.Pinned, Frozen: t.Frozen, ProfileID: t.ProfileID,
 		AutoCommand: t.AutoCommand, SessionID: t.SessionID, Paused: t.Paused, UseWorktree: t.UseWorktree, WorktreePath: t.WorktreePath,
 		BranchName: t.BranchName, OwnBranch: t.OwnBranch, BaseBranch: t.BaseBranch, ResolvedBaseBranch: t.ResolvedBaseBranch,
-		RestoreCheckpointID: t.RestoreCheckpointID, PrNumber: t.PrNumber, PrUrl: t.PrUrl, Progress: t.Progress, Error: t.Error,
+		RestoreCheckpointID: t.RestoreCheckpointID, SetupOutput: t.SetupOutput,
+		PrNumber: t.PrNumber, PrUrl: t.PrUrl, Progress: t.Progress, Error: t.Error,
 		UpdatedAt: now, ArchivedAt: archived, DeletedAt: t.DeletedAt,
 	})
 }

@@ -47,6 +47,12 @@ func (r Repo) WithInput(records []string) Repo {
 	return r
 }
 
+// WithLines is WithInput for a command that reads lines.
+func (r Repo) WithLines(lines []string) Repo {
+	r.input = []byte(strings.Join(lines, "\n") + "\n")
+	return r
+}
+
 // Output runs git and returns what it printed, less the final newline.
 func (r Repo) Output(ctx context.Context, args ...string) (string, error) {
 	output, err := r.Machine.Run(ctx, machine.Command{
@@ -58,7 +64,7 @@ func (r Repo) Output(ctx context.Context, args ...string) (string, error) {
 		return "", fault.Refused("git is not installed; install it and try again")
 	}
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], err)
+		return string(output), fmt.Errorf("git %s: %w", args[0], err)
 	}
 	return strings.TrimSuffix(string(output), "\n"), nil
 }

@@ -11,7 +11,7 @@ import (
 func (r Repo) Root(ctx context.Context) (string, error) {
 	output, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--is-inside-work-tree", "--git-dir", "--git-common-dir")
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
-		return "", fault.Refused("%s is not a git repository; choose one that is, or run `git init` there and commit once", r.Dir)
+		return "", fault.Refused("%s is not a git repository; choose one that is, or have Kango make it one and commit its files with `kango project add --init %[1]s`", r.Dir)
 	}
 	if err != nil {
 		return "", fault.Refused("%s cannot be opened: %w", r.Dir, err)
@@ -31,6 +31,7 @@ type Worktree struct {
 	Path, Head string
 	// Branch is empty if HEAD is detached.
 	Branch     string
+	Bare       bool
 	Locked     bool
 	LockReason string
 }
@@ -52,6 +53,8 @@ func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 				worktree.Head = value
 			case "branch":
 				worktree.Branch = strings.TrimPrefix(value, heads)
+			case "bare":
+				worktree.Bare = true
 			case "locked":
 				worktree.Locked, worktree.LockReason = true, value
 			}
@@ -59,4 +62,33 @@ func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 		worktrees = append(worktrees, worktree)
 	}
 	return worktrees, nil
+}
+
+// Init gives a folder a repository and a first commit of its files, as far as it lacks them.
+func (r Repo) Init(ctx context.Context) error {
+	if _, err := r.Root(ctx); err != nil {
+		if err := r.Run(ctx, "init", "--quiet"); err != nil {
+			return err
+		}
+	}
+	if head, err := r.Commit(ctx, "HEAD"); err != nil || head != "" {
+		return err
+	}
+	if err := r.Run(ctx, "add", "--all"); err != nil {
+		return err
+	}
+	return r.AsUser(ctx).Run(ctx, "commit", "--quiet", "--allow-empty", "--message", "Start the repository")
+}
+
+// AsKango returns a Repo whose commits are Kango's, so that they need no identity to be set.
+func (r Repo) AsKango() Repo {
+	return r.WithEnv("GIT_AUTHOR_NAME=Kango", "GIT_AUTHOR_EMAIL=kango@localhost", "GIT_COMMITTER_NAME=Kango", "GIT_COMMITTER_EMAIL=kango@localhost")
+}
+
+// AsUser returns a Repo whose commits are the user's, or Kango's if git knows no user.
+func (r Repo) AsUser(ctx context.Context) Repo {
+	if r.Run(ctx, "var", "GIT_COMMITTER_IDENT") != nil {
+		return r.AsKango()
+	}
+	return r
 }

@@ -15,7 +15,7 @@ func cloneTree(from, to string, cloneFile func(from, to string, info fs.FileInfo
 	if err := makeParent(to); err != nil {
 		return err
 	}
-	return filepath.WalkDir(from, func(source string, entry fs.DirEntry, err error) error {
+	clone := func(source string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -44,6 +44,14 @@ func cloneTree(from, to string, cloneFile func(from, to string, info fs.FileInfo
 		default:
 			return nil
 		}
+	}
+	return filepath.WalkDir(from, func(source string, entry fs.DirEntry, err error) error {
+		err = clone(source, entry, err)
+		// A running program can delete a file between the listing and the copy.
+		if _, missing := os.Lstat(source); errors.Is(err, fs.ErrNotExist) && missing != nil {
+			return nil
+		}
+		return err
 	})
 }
 

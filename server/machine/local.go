@@ -44,7 +44,14 @@ func (l Local) Run(ctx context.Context, command Command) ([]byte, error) {
 	cmd.SysProcAttr = childAttributes()
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = pipeGrace
-	output, err := cmd.Output()
+	var output []byte
+	var err error
+	if command.Output == nil {
+		output, err = cmd.Output()
+	} else {
+		cmd.Stdout, cmd.Stderr = command.Output, command.Output
+		err = cmd.Run()
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		if ctx.Err() != nil {
 			return output, ctx.Err()
@@ -89,6 +96,49 @@ func (Local) WriteFile(path string, data []byte) error {
 		return err
 	}
 	return os.WriteFile(path, data, 0o600)
+}
+
+// MakeFolder implements Machine.
+func (Local) MakeFolder(path string) error { return os.MkdirAll(path, 0o755) }
+
+// List implements Machine.
+func (Local) List(path string) (names []string, err error) {
+	entries, err := os.ReadDir(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, err
+}
+
+// Measure implements Machine. What cannot be read counts for nothing.
+func (Local) Measure(path string, budget *Usage) (usage Usage) {
+	_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, _ error) error {
+		if entry == nil || entry.IsDir() {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil {
+			usage.Files, usage.Bytes = usage.Files+1, usage.Bytes+info.Size()
+		}
+		if budget != nil && usage.Exceeds(*budget) {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return usage
+}
+
+// Snapshot implements Machine.
+func (Local) Snapshot(from, to, earlier string) error {
+	return cloneTree(from, to, func(source, target string, info fs.FileInfo) error {
+		twin := earlier + strings.TrimPrefix(source, from)
+		if old, err := os.Lstat(twin); err == nil && old.Size() == info.Size() && old.Mode() == info.Mode() && old.ModTime().Equal(info.ModTime()) {
+			return linkFile(twin, target, info)
+		}
+		return copyFile(source, target, info)
+	})
 }
 
 // Copy implements Machine.

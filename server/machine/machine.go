@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"strings"
 )
@@ -22,13 +23,27 @@ type Machine interface {
 	// Lstat describes a path without following a final symbolic link.
 	Lstat(path string) (fs.FileInfo, error)
 	WriteFile(path string, data []byte) error
+	MakeFolder(path string) error
+	// List returns the names in a folder. One that is missing has none.
+	List(path string) ([]string, error)
+	// Measure adds up the files in a tree. With a budget, it stops as soon as that is exceeded.
+	Measure(path string, budget *Usage) Usage
 	// Copy copies a file or merges a folder into another, with modes, times and symbolic links.
+	// If there is nothing to copy, it does nothing.
 	Copy(from, to string) error
 	// Link is Copy with hard links where possible, for files that will not be written again.
 	Link(from, to string) error
+	// Snapshot is Copy that shares each unchanged file with an earlier snapshot, which need not exist.
+	Snapshot(from, to, earlier string) error
 	Rename(from, to string) error
 	RemoveAll(path string) error
 }
+
+// Usage is an amount of files.
+type Usage struct{ Files, Bytes int64 }
+
+// Exceeds reports whether either figure is above a budget's.
+func (u Usage) Exceeds(budget Usage) bool { return u.Files > budget.Files || u.Bytes > budget.Bytes }
 
 // Command is a program with its arguments. No shell reads it.
 type Command struct {
@@ -38,6 +53,8 @@ type Command struct {
 	Input       []byte
 	// Directory is where it runs. Empty means anywhere.
 	Directory string
+	// Output, if set, gets both output streams as they come, and Run returns none.
+	Output io.Writer
 }
 
 // ExitError is a program's failure.

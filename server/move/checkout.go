@@ -9,47 +9,89 @@ import (
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/fault"
-	"github.com/kango/kango/server/store"
+	"github.com/kango/kango/server/git"
 	db "github.com/kango/kango/server/store/project"
 	"github.com/kango/kango/server/worktree"
 )
 
-const conflictNotice = "The branch moved while the task was in Done, and the uncommitted work conflicts with it. " +
+const conflictNotice = "The branch moved while the task had no worktree, and the uncommitted work conflicts with it. " +
 	"Both versions are in the files, between conflict markers."
 
-// provideCheckout makes sure that the task has a place to work, with any shelved work in it.
-// It returns what notes that in the task's row.
-func (j job) provideCheckout(ctx context.Context, task db.Task) (func(*db.Task), error) {
+// provide makes sure that the task has a place to work, with any shelved work in it, and
+// stores that together with an edit. It provides nothing if a later request has cancelled it.
+func (j job) provide(ctx context.Context, task db.Task, edit func(*db.Task)) (stored db.Task, provided bool, err error) {
+	checkout, done := j.interruptible(ctx, task.ID)
+	defer done()
+	if cancelled, err := j.cancelled(ctx); cancelled || err != nil {
+		return task, false, err
+	}
+	path, conflicts, err := j.checkOut(checkout, task)
+	if err != nil && checkout.Err() != nil {
+		return task, false, ctx.Err()
+	} else if err != nil {
+		return task, false, setback{err}
+	}
+	err = j.edit(ctx, func(task *db.Task) {
+		if task.WorktreePath = path; conflicts {
+			task.Error = conflictNotice
+		}
+		edit(task)
+		stored = *task
+	})
+	return stored, err == nil && checkout.Err() == nil, err
+}
+
+func (j job) checkOut(ctx context.Context, task db.Task) (path string, conflicts bool, err error) {
 	config, err := j.project.Settings()
 	if err != nil {
-		return nil, err
+		return "", false, err
 	}
 	begun := task.WorktreePath != "" || task.RestoreCheckpointID != ""
 	if j.project.WorksInPlace(task.WorktreePath) || !begun && (!task.UseWorktree || !config.Git.WorktreesEnabled) {
-		return func(task *db.Task) { task.WorktreePath = j.project.Repo().Dir }, j.switchInPlace(ctx, task)
+		return j.project.Repo().Dir, false, j.switchInPlace(ctx, task)
 	}
 	worktrees := j.project.Worktrees
+	setUp := func(tree git.Repo) error { return j.setUp(ctx, tree, config.Git) }
 	exists, err := worktrees.Exists(ctx, task.DisplayID)
-	var conflicts bool
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("open the repository: %w", err)
+		return "", false, fmt.Errorf("open the repository: %w", err)
 	case exists:
 	case task.RestoreCheckpointID != "":
-		if conflicts, err = j.restore(ctx, task); err != nil {
-			return nil, fmt.Errorf("restore the worktree: %w", err)
+		if conflicts, err = j.restore(ctx, task, setUp); err != nil {
+			return "", false, fmt.Errorf("restore the worktree: %w", err)
 		}
 	default:
-		if err := j.create(ctx, task); err != nil {
-			return nil, fmt.Errorf("create the worktree: %w", err)
+		if err := j.create(ctx, task, setUp); err != nil {
+			return "", false, fmt.Errorf("create the worktree: %w", err)
 		}
 	}
-	return func(task *db.Task) {
-		task.WorktreePath, task.RestoreCheckpointID = worktrees.Path(task.DisplayID), ""
-		if conflicts {
-			task.Error = conflictNotice
+	return worktrees.Path(task.DisplayID), conflicts, nil
+}
+
+// findBranches resolves a task's base. It fetches first if the task names a branch that is not known here.
+func (j job) findBranches(ctx context.Context, task db.Task) (git.Refs, git.Base, error) {
+	refs, base, err := j.project.FindBase(ctx, task.BaseBranch)
+	unknown := task.BranchName != task.OwnBranch && !refs.Has(task.BranchName)
+	if refs.Remote != "" && (err != nil || unknown) {
+		j.show(ctx, "Fetching")
+		fetching, cancel := context.WithTimeout(ctx, startFetchTimeout)
+		defer cancel()
+		if refs.Fetch(fetching) == nil {
+			refs, base, err = j.project.FindBase(ctx, task.BaseBranch)
 		}
-	}, nil
+	}
+	if err == nil && task.BranchName != "" {
+		err = checkRoom(refs, task.BranchName)
+	}
+	return refs, base, err
+}
+
+func checkRoom(refs git.Refs, branch string) error {
+	if other := refs.InTheWay(branch); other != "" {
+		return fault.Refused("git cannot have a branch %s beside the branch %s; choose another name with `kango task switch`", branch, other)
+	}
+	return nil
 }
 
 // switchInPlace puts the project's own folder on the task's branch or base, if it names one.
@@ -68,95 +110,75 @@ func (j job) switchInPlace(ctx context.Context, task db.Task) error {
 	if len(others) > 0 && current != branch {
 		return fault.Refused("the agent of task %d works in %s, so that cannot switch to %s; pause it first", others[0].GetNumber(), repo.Dir, branch)
 	}
-	base, err := j.project.FindBase(ctx, task.BaseBranch)
+	refs, base, err := j.findBranches(ctx, task)
 	if err != nil {
 		return err
 	}
-	return repo.Switch(ctx, branch, base.Commit)
+	return repo.Switch(ctx, branch, cmp.Or(refs.Newest(ctx, branch), base.Commit))
 }
 
-func (j job) create(ctx context.Context, task db.Task) error {
-	base, err := j.project.FindBase(ctx, task.BaseBranch)
+func (j job) create(ctx context.Context, task db.Task, setUp func(git.Repo) error) error {
+	refs, base, err := j.findBranches(ctx, task)
 	if err != nil {
 		return err
 	}
-	start := ""
 	if task.BranchName == "" {
-		task.BranchName, err = j.project.Worktrees.NameBranch(ctx, task.Title, task.DisplayID)
+		task.BranchName = worktree.NameBranch(refs, task.Title, task.DisplayID)
 		task.OwnBranch = task.BranchName
-	} else {
-		// A branch that the user named may so far exist only on the remote.
-		start, err = j.project.Repo().NewestTip(ctx, task.BranchName)
-	}
-	if err != nil {
-		return err
 	}
 	// The name is stored before the branch is made, so that a retry does not make a second.
 	err = j.edit(ctx, func(stored *db.Task) {
 		stored.BranchName, stored.OwnBranch, stored.Progress = task.BranchName, task.OwnBranch, "Creating worktree"
-		stored.ResolvedBaseBranch = cmp.Or(stored.ResolvedBaseBranch, base.Branch)
+		stored.ResolvedBaseBranch = base.Branch
 	})
 	if err != nil {
 		return err
 	}
-	return j.project.Worktrees.Create(ctx, task.DisplayID, task.BranchName, cmp.Or(start, base.Commit))
+	local := refs.Local(task.BranchName)
+	return j.project.Worktrees.Create(ctx, worktree.Plan{
+		Number: task.DisplayID, Branch: task.BranchName, Exists: local != "", SetUp: setUp,
+		// A branch that the user named may so far exist only on the remote.
+		Commit: cmp.Or(local, refs.Newest(ctx, task.BranchName), base.Commit),
+	})
 }
 
-func (j job) restore(ctx context.Context, task db.Task) (conflicts bool, err error) {
+func (j job) restore(ctx context.Context, task db.Task, setUp func(git.Repo) error) (conflicts bool, err error) {
 	j.show(ctx, "Restoring work")
 	row, err := j.project.Read.GetCheckpoint(ctx, task.RestoreCheckpointID)
 	if err != nil {
 		return false, err
 	}
-	return j.project.Worktrees.Restore(ctx, task.DisplayID, worktree.Checkpoint{ID: row.ID, Ref: row.Ref, Folder: row.Folder, Branch: row.BranchName})
+	return j.project.Worktrees.Restore(ctx, task.DisplayID, board.Saved(row), setUp)
 }
 
-// vacate stops the agent, saves the worktree and removes it. Unless told to discard,
-// it removes nothing that it could not save.
-func (j job) vacate(ctx context.Context, reason string) error {
+// vacate stops the agent, saves the worktree and removes it. Unless told to discard, it removes
+// nothing that it could not save. It returns how the task was, which it has stored for an undo.
+func (j job) vacate(ctx context.Context, reason string) (was memento, err error) {
 	if err := j.suspend(ctx); err != nil {
-		return setback{err}
+		return was, setback{err}
 	}
 	task, err := j.task(ctx)
 	if err != nil {
-		return err
+		return was, err
 	}
 	if err := j.release(ctx, j.project, task); err != nil {
-		return setback{err}
+		return was, setback{err}
 	}
-	if task.BranchName == "" || j.project.WorksInPlace(task.WorktreePath) {
-		return nil
-	}
-	if err := j.save(ctx, task, reason); err != nil && (!j.effect.Discard || ctx.Err() != nil) {
-		return setback{fmt.Errorf("the work could not be saved, so nothing was removed: %w\nCorrect that and try again, or give up the unsaved work with --discard", err)}
-	}
-	if err := j.project.Worktrees.Remove(ctx, task.DisplayID); err != nil && (!j.effect.Discard || ctx.Err() != nil) {
-		return setback{fmt.Errorf("remove the worktree: %w", err)}
-	}
-	return nil
-}
-
-func (j job) save(ctx context.Context, task db.Task, reason string) error {
-	if exists, err := j.project.Worktrees.Exists(ctx, task.DisplayID); err != nil || !exists {
-		return err
-	}
-	j.show(ctx, "Saving work")
-	checkpoint, err := j.project.Worktrees.Save(ctx, task.DisplayID, reason)
-	if err != nil {
-		return err
-	}
-	return j.project.Write(ctx, func(tx *board.Tx) error {
-		err := tx.InsertCheckpoint(ctx, db.InsertCheckpointParams{
-			ID: checkpoint.ID, TaskID: task.ID, Ref: checkpoint.Ref, Folder: checkpoint.Folder,
-			BranchName: checkpoint.Branch, Reason: reason, CreatedAt: store.Now(),
-		})
-		if err != nil {
-			return err
+	if task.BranchName != "" && !j.project.WorksInPlace(task.WorktreePath) {
+		mayLose := func(err error) bool { return err == nil || j.effect.Discard && ctx.Err() == nil }
+		if _, err := j.save(ctx, task, worktree.BeforeRemoval, reason); !mayLose(err) {
+			return was, setback{fmt.Errorf("the work could not be saved, so nothing was removed: %w\nCorrect that and try again, or give up the unsaved work with --discard", err)}
 		}
-		return tx.EditTask(ctx, task.ID, func(task *db.Task) {
-			// The agent may have switched branches.
-			task.BranchName = cmp.Or(checkpoint.Branch, task.BranchName)
-			task.RestoreCheckpointID, task.Progress = checkpoint.ID, "Removing worktree"
-		})
+		if err := j.project.Worktrees.Remove(ctx, task.DisplayID); !mayLose(err) {
+			return was, setback{fmt.Errorf("remove the worktree: %w", err)}
+		}
+	}
+	return j.remember(ctx, func(was *memento) error {
+		task, err := j.task(ctx)
+		if *was = mementoOf(task); task.OwnBranch != "" {
+			// If it cannot be read, the branch stays.
+			was.BranchTip, _ = j.project.Repo().Tip(ctx, task.OwnBranch)
+		}
+		return err
 	})
 }

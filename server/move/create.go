@@ -19,9 +19,9 @@ func arrive(ctx context.Context, project *board.Project, tx *board.Tx, task db.T
 	if !project.ColumnFor(task.SwimlaneID, task.ProfileID).GetAutoSpawn() {
 		return false, nil
 	}
-	params := newEffect(ctx, db.EffectMove, task, "")
+	params := board.NewEffect(ctx, db.EffectMove, task, "")
 	params.FromSwimlaneID = project.ColumnWithRole(pb.ColumnRole_COLUMN_ROLE_TODO).GetId()
-	_, err = insertEffect(ctx, tx, params)
+	_, err = tx.AddEffect(ctx, params)
 	return true, err
 }
 
@@ -88,7 +88,7 @@ func (e *Engine) createTask(ctx context.Context, project *board.Project, request
 		}
 		return err
 	})
-	if err == nil && starts {
+	if e.Use(project); err == nil && starts {
 		e.wake(project, task.ID)
 	}
 	return err

@@ -6,10 +6,13 @@
 package move
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,9 +32,14 @@ type Engine struct {
 	end      context.CancelFunc
 	workers  sync.WaitGroup
 
-	mu sync.Mutex // guards busy; no other lock is taken while it is held
+	mu sync.Mutex // guards the fields below; no other lock is taken while it is held
 	// busy has a key for each task with a worker. The value says that it must look for effects again.
 	busy map[string]bool
+	// starts has the checkout of each task that is getting one.
+	starts map[string]start
+	// uses has when each project was last used, and tending those that are being looked after now.
+	uses    map[string]time.Time
+	tending map[string]bool
 }
 
 // Release frees what a finished task still holds, such as processes and ports. It is called after
@@ -40,14 +48,19 @@ type Release func(ctx context.Context, project *board.Project, task db.Task) err
 
 // Open returns an engine, which starts on the effects that the last server left.
 func Open(ctx context.Context, projects *board.Registry, sessions *session.Manager, release Release) (*Engine, error) {
-	e := &Engine{projects: projects, sessions: sessions, release: release, busy: map[string]bool{}}
+	e := &Engine{
+		projects: projects, sessions: sessions, release: release,
+		busy: map[string]bool{}, starts: map[string]start{}, uses: map[string]time.Time{}, tending: map[string]bool{},
+	}
 	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
+	sessions.OnEffect(e.wake)
 	for _, project := range projects.All() {
 		if err := e.wakeAll(project); err != nil {
 			e.Close()
 			return nil, err
 		}
 	}
+	e.workers.Go(e.keepUp)
 	return e, nil
 }
 
@@ -130,32 +143,37 @@ func (e *Engine) runOne(j job) error {
 
 // record stores how an effect ended.
 func (j job) record(ctx context.Context, tx *board.Tx, failure error) error {
-	status, text := db.EffectDone, ""
-	if failure != nil {
-		status, text = db.EffectFailed, failure.Error()
-	}
-	if err := tx.FinishEffect(ctx, status, text, j.effect.ID); err != nil {
-		return err
-	}
-	later, err := tx.ListPendingEffects(ctx, j.effect.TaskID)
+	pending, err := tx.ListPendingEffects(ctx, j.effect.TaskID)
 	if err != nil {
 		return err
 	}
-	_, undo := errors.AsType[setback](failure)
-	return tx.EditTask(ctx, j.effect.TaskID, func(task *db.Task) {
-		if len(later) > 0 {
-			// The card shows the outcome of the last request.
+	later := pending[1:]
+	// The card shows the outcome of the last request.
+	overtaken := slices.ContainsFunc(later, func(effect db.TaskEffect) bool { return effect.Kind != db.EffectCheckpoint })
+	status, text := db.EffectDone, ""
+	if failure != nil {
+		status, text = db.EffectFailed, strings.ToValidUTF8(failure.Error(), "?")
+	}
+	_, back := errors.AsType[setback](failure)
+	if _, gone := j.project.Column(j.effect.FromSwimlaneID); back && gone == nil && !overtaken {
+		status = db.EffectSetBack
+	}
+	return cmp.Or(tx.FinishEffect(ctx, status, text, j.effect.ID), tx.EditTask(ctx, j.effect.TaskID, func(task *db.Task) {
+		switch {
+		case j.effect.Kind == db.EffectCheckpoint:
+			noteCheckpoint(task, text)
+		case overtaken:
 			task.Error = ""
-			return
-		}
-		task.Progress = ""
-		if failure != nil {
+		case failure != nil:
 			task.Error = text
 		}
-		if _, gone := j.project.Column(j.effect.FromSwimlaneID); undo && gone == nil {
+		if len(later) == 0 {
+			task.Progress = ""
+		}
+		if status == db.EffectSetBack {
 			task.SwimlaneID, task.Position = j.effect.FromSwimlaneID, j.effect.FromPosition
 		}
-	})
+	}))
 }
 
 // setback is a failure after which the card returns to the column that it came from.
@@ -167,7 +185,7 @@ func (s setback) Unwrap() error { return s.error }
 func await(ctx context.Context, project *board.Project, effectID int64) error {
 	return project.Until(ctx, func() (bool, error) {
 		effect, err := project.Read.GetEffect(ctx, effectID)
-		if effect.Status == db.EffectFailed {
+		if effect.Error != "" {
 			err = fault.Refused("%s", effect.Error)
 		}
 		if effect.Status != db.EffectPending {

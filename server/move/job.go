@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strings"
 	"time"
 
@@ -31,21 +30,32 @@ func (j job) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := j.reviveBranch(ctx); err != nil {
+		return err
+	}
 	column := j.project.ColumnFor(j.effect.ToSwimlaneID, task.ProfileID)
-	switch {
+	switch kind := j.effect.Kind; {
 	case deletes(j.effect):
 		return j.delete(ctx, task)
-	case j.effect.Kind == db.EffectPause:
+	case kind == db.EffectPause:
 		return j.pause(ctx)
+	case kind == db.EffectCheckpoint:
+		return j.checkpoint(ctx, task)
+	case kind == db.EffectRewind:
+		return j.rewind(ctx, task)
+	case kind == db.EffectUpdate:
+		return j.updateFromBase(ctx, task)
+	case kind == db.EffectSwitch:
+		return j.switchBranch(ctx, task)
 	case column.GetAutoSpawn():
 		return j.start(ctx, task)
-	case j.effect.Kind == db.EffectMove && column.GetRole() == pb.ColumnRole_COLUMN_ROLE_TODO:
+	case kind == db.EffectMove && column.GetRole() == pb.ColumnRole_COLUMN_ROLE_TODO:
 		// Work that was shelved stays shelved, and returns with the task's next worktree.
 		return j.reset(ctx, "Move to "+column.GetName(), task.WorktreePath != "", nil)
-	case j.effect.Kind == db.EffectMove && column.GetRole() == pb.ColumnRole_COLUMN_ROLE_DONE:
+	case kind == db.EffectMove && column.GetRole() == pb.ColumnRole_COLUMN_ROLE_DONE:
 		return j.shelve(ctx, "Move to "+column.GetName())
 	default:
-		return j.suspend(ctx)
+		return j.park(ctx, task)
 	}
 }
 
@@ -80,7 +90,7 @@ func (j job) start(ctx context.Context, task db.Task) error {
 		}
 	}
 	if task.Paused && j.effect.Kind != db.EffectStart {
-		return nil
+		return j.park(ctx, task)
 	}
 	ladder, err := j.project.Ladder()
 	if err != nil {
@@ -94,23 +104,24 @@ func (j job) start(ctx context.Context, task db.Task) error {
 	if err := j.suspend(ctx); err != nil {
 		return err
 	}
-	provided, err := j.provideCheckout(ctx, task)
-	if err != nil {
-		return setback{err}
-	}
-	err = j.edit(ctx, func(stored *db.Task) {
-		provided(stored)
-		ladder.Freeze(stored, j.effect.ToSwimlaneID)
-		stored.Paused, stored.Progress = false, "Starting agent"
-		task = *stored
+	task, provided, err := j.provide(ctx, task, func(task *db.Task) {
+		ladder.Freeze(task, j.effect.ToSwimlaneID)
+		task.Paused, task.Progress = false, "Starting agent"
 	})
-	if err != nil {
+	if !provided {
 		return err
 	}
-	if overtaken, err := j.overtaken(ctx); overtaken || err != nil {
-		return err
-	}
+	defer j.tend(j.project, false)
 	return j.sessions.Start(j.project, task, ladder.Agents, ladder.Resolve(task, j.effect.ToSwimlaneID))
+}
+
+// park leaves a task without an agent, but with any work that was shelved.
+func (j job) park(ctx context.Context, task db.Task) error {
+	if err := j.suspend(ctx); err != nil || task.WorktreePath != "" || task.RestoreCheckpointID == "" {
+		return err
+	}
+	_, _, err := j.provide(ctx, task, func(*db.Task) {})
+	return err
 }
 
 // restarts reports whether an agent has to make way for one with another setup.
@@ -125,14 +136,6 @@ func (j job) restarts(current *pb.Session, setup board.Setup) bool {
 
 func needsRetune(current *pb.Session, setup board.Setup) bool {
 	return strings.EqualFold(setup.Agent, current.GetAgent()) && (setup.Model != current.GetModel() || setup.Effort != current.GetEffort())
-}
-
-// overtaken reports whether a later request will decide about the agent anyway.
-func (j job) overtaken(ctx context.Context) (bool, error) {
-	pending, err := j.project.Read.ListPendingEffects(ctx, j.effect.TaskID)
-	return slices.ContainsFunc(pending, func(later db.TaskEffect) bool {
-		return later.ID > j.effect.ID && (deletes(later) || later.ToSwimlaneID != j.effect.ToSwimlaneID)
-	}), err
 }
 
 func (j job) suspend(ctx context.Context) error {
@@ -158,7 +161,7 @@ func (j job) pause(ctx context.Context) error {
 
 // shelve stops the agent and swaps the worktree for a checkpoint. Branch and conversation stay.
 func (j job) shelve(ctx context.Context, reason string) error {
-	if err := j.vacate(ctx, reason); err != nil {
+	if _, err := j.vacate(ctx, reason); err != nil {
 		return err
 	}
 	return j.edit(ctx, func(task *db.Task) { task.WorktreePath, task.Paused = "", false })
@@ -167,7 +170,8 @@ func (j job) shelve(ctx context.Context, reason string) error {
 // reset saves the work and takes away a task's agent, worktree and messages, and also its branch
 // if told to. The optional then joins its last transaction.
 func (j job) reset(ctx context.Context, reason string, dropBranch bool, then func(*board.Tx) error) error {
-	if err := j.vacate(ctx, reason); err != nil {
+	was, err := j.vacate(ctx, reason)
+	if err != nil {
 		return err
 	}
 	task, err := j.task(ctx)
@@ -175,13 +179,13 @@ func (j job) reset(ctx context.Context, reason string, dropBranch bool, then fun
 		return err
 	}
 	// With broken settings the branch stays, which loses nothing.
-	if config, err := j.project.Settings(); dropBranch && task.OwnBranch != "" && err == nil && config.Git.AutoCleanup {
-		if err := j.project.Worktrees.RetireBranch(ctx, task.DisplayID, task.OwnBranch); err != nil {
+	if config, err := j.project.Settings(); dropBranch && was.BranchTip != "" && err == nil && config.Git.AutoCleanup {
+		if err := j.project.Worktrees.RetireBranch(ctx, task.DisplayID, task.OwnBranch, was.BranchTip); err != nil {
 			slog.Warn("a task's branch stays", "branch", task.OwnBranch, "error", err)
 		}
 	}
 	return j.project.Write(ctx, func(tx *board.Tx) error {
-		err := cmp.Or(tx.FailQueuedMessages(ctx, task.ID), tx.RetireSessions(ctx, task.ID), tx.EditTask(ctx, task.ID, func(task *db.Task) {
+		err := cmp.Or(tx.FailQueuedMessages(ctx, task.ID), tx.RetireSessions(ctx, j.effect.ID, task.ID), tx.EditTask(ctx, task.ID, func(task *db.Task) {
 			if dropBranch {
 				if task.OwnBranch != "" {
 					task.BranchName = ""

@@ -3,7 +3,7 @@ package move
 import (
 	"cmp"
 	"context"
-	"log/slog"
+	"fmt"
 
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/board"
@@ -14,31 +14,26 @@ import (
 
 func always(*board.Tx, db.Task, *db.InsertEffectParams) (bool, error) { return true, nil }
 
-// Delete removes a task once its work is saved, and returns its latest checkpoint.
-func (e *Engine) Delete(ctx context.Context, project *board.Project, request *pb.DeleteTaskRequest) (*pb.DeleteTaskResponse, error) {
-	id, err := e.place(ctx, project, order{
+// Delete removes a task once its work is saved.
+func (e *Engine) Delete(ctx context.Context, project *board.Project, request *pb.DeleteTaskRequest) error {
+	_, err := e.place(ctx, project, order{
 		kind: db.EffectDelete, task: request.GetTask(), requestID: request.GetRequestId(), discard: request.GetDiscard(), wait: true, commit: always,
 	})
-	if err != nil {
-		return nil, err
-	}
-	checkpoints, err := project.Checkpoints(ctx, id)
-	if len(checkpoints) == 0 {
-		return &pb.DeleteTaskResponse{}, err
-	}
-	return &pb.DeleteTaskResponse{Checkpoint: checkpoints[0]}, err
+	return err
 }
 
 // successorID is the request id of the item or task that takes a task's place.
-func successorID(taskID string) string { return "after-" + taskID }
+func successorID(effect db.TaskEffect) string {
+	return fmt.Sprintf("after-%s-%d", effect.TaskID, effect.ID)
+}
 
 // Demote replaces a task with a backlog item.
 func (e *Engine) Demote(ctx context.Context, project *board.Project, request *pb.DemoteTaskRequest) (*pb.DemoteTaskResponse, error) {
-	id, err := e.place(ctx, project, order{kind: db.EffectDemote, task: request.GetTask(), requestID: request.GetRequestId(), wait: true, commit: always})
+	effect, err := e.placeEffect(ctx, project, order{kind: db.EffectDemote, task: request.GetTask(), requestID: request.GetRequestId(), wait: true, commit: always})
 	if err != nil {
 		return nil, err
 	}
-	item, err := project.ItemByRequest(ctx, successorID(id))
+	item, err := project.ItemByRequest(ctx, successorID(effect))
 	return &pb.DemoteTaskResponse{Item: item}, err
 }
 
@@ -55,7 +50,7 @@ func (e *Engine) Transfer(ctx context.Context, project *board.Project, request *
 	if err != nil {
 		return nil, err
 	}
-	id, err := e.place(ctx, project, order{
+	effect, err := e.placeEffect(ctx, project, order{
 		kind: db.EffectTransfer, task: request.GetTask(), requestID: request.GetRequestId(), wait: true,
 		commit: func(_ *board.Tx, task db.Task, effect *db.InsertEffectParams) (bool, error) {
 			if todo := project.ColumnWithRole(pb.ColumnRole_COLUMN_ROLE_TODO); task.SwimlaneID != todo.GetId() {
@@ -68,7 +63,7 @@ func (e *Engine) Transfer(ctx context.Context, project *board.Project, request *
 	if err != nil {
 		return nil, err
 	}
-	made, err := created(ctx, target, successorID(id))
+	made, err := created(ctx, target, successorID(effect))
 	return &pb.TransferTaskResponse{Task: made.GetTask()}, err
 }
 
@@ -82,21 +77,14 @@ func (j job) delete(ctx context.Context, task db.Task) error {
 			return err
 		}
 	}
-	err := j.reset(ctx, "Delete", true, func(tx *board.Tx) error {
+	return j.reset(ctx, "Delete", true, func(tx *board.Tx) error {
 		if j.effect.Kind == db.EffectDemote {
-			if err := tx.Demote(ctx, task, successorID(task.ID)); err != nil {
+			if err := tx.Demote(ctx, task, successorID(j.effect)); err != nil {
 				return err
 			}
 		}
 		return tx.EditTask(ctx, task.ID, func(task *db.Task) { task.DeletedAt = store.Now() })
 	})
-	if err != nil {
-		return err
-	}
-	if err := j.sessions.Forget(ctx, j.project, task.ID); err != nil {
-		slog.Warn("a deleted task's terminals still take disk space", "task", task.ID, "error", err)
-	}
-	return nil
 }
 
 func (j job) copyToTarget(ctx context.Context, task db.Task) error {
@@ -104,9 +92,14 @@ func (j job) copyToTarget(ctx context.Context, task db.Task) error {
 	if err != nil {
 		return err
 	}
-	err = target.CopyTask(ctx, j.project, task, j.effect.ToSwimlaneID, successorID(task.ID), func(tx *board.Tx, made db.Task) error {
+	err = target.CopyTask(ctx, j.project, task, j.effect.ToSwimlaneID, successorID(j.effect), func(tx *board.Tx, made db.Task) error {
 		_, err := arrive(ctx, target, tx, made)
 		return err
 	})
 	return cmp.Or(err, j.wakeAll(target))
+}
+
+// Purge destroys all that is kept of a deleted task.
+func (e *Engine) Purge(ctx context.Context, project *board.Project, taskID string) error {
+	return project.Purge(ctx, taskID, func(sessionID string) error { return e.sessions.Forget(ctx, sessionID) })
 }

@@ -1,12 +1,8 @@
 package move
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-
-	"github.com/google/uuid"
 
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/auth"
@@ -17,12 +13,6 @@ import (
 	db "github.com/kango/kango/server/store/project"
 )
 
-// firstSteps is what a card shows from the commit until its effect gets further.
-var firstSteps = map[db.EffectKind]string{
-	db.EffectMove: "Moving", db.EffectStart: "Starting agent", db.EffectPause: "Pausing", db.EffectDelete: "Deleting",
-	db.EffectRetune: "Applying settings", db.EffectDemote: "Moving to the backlog", db.EffectTransfer: "Moving to another project",
-}
-
 // order is a request that ends in an effect.
 type order struct {
 	kind      db.EffectKind
@@ -30,6 +20,8 @@ type order struct {
 	requestID string
 	discard   bool
 	wait      bool
+	// evenDeleted lets the order name a deleted task.
+	evenDeleted bool
 	// commit checks the request against the task, changes the task, and may fill in the effect.
 	// It returns false if there is nothing more to do.
 	commit func(*board.Tx, db.Task, *db.InsertEffectParams) (bool, error)
@@ -37,26 +29,30 @@ type order struct {
 
 // place commits an order, or finds that its request id was committed before, and returns the task's id.
 func (e *Engine) place(ctx context.Context, project *board.Project, o order) (string, error) {
+	effect, err := e.placeEffect(ctx, project, o)
+	return effect.TaskID, err
+}
+
+func (e *Engine) placeEffect(ctx context.Context, project *board.Project, o order) (effect db.TaskEffect, err error) {
 	if o.discard && auth.From(ctx).Kind != auth.Owner {
-		return "", fault.Denied("only the owner may discard unsaved work")
+		return effect, fault.Denied("only the owner may discard unsaved work")
 	}
-	var effect db.TaskEffect
-	err := project.Write(ctx, func(tx *board.Tx) (err error) {
+	err = project.Write(ctx, func(tx *board.Tx) (err error) {
 		if effect, err = tx.GetEffectByRequest(ctx, o.requestID); !store.Missing(err) {
 			return err
 		}
-		task, err := changeableTask(ctx, project, tx, o.task)
+		task, err := changeableTask(ctx, project, tx, o)
 		if err != nil {
 			return err
 		}
-		params := newEffect(ctx, o.kind, task, o.requestID)
+		params := board.NewEffect(ctx, o.kind, task, o.requestID)
 		params.Discard = o.discard
 		more, err := o.commit(tx, task, &params)
 		if err != nil {
 			return err
 		}
 		if more {
-			effect, err = insertEffect(ctx, tx, params)
+			effect, err = tx.AddEffect(ctx, params)
 			return err
 		}
 		// The row is still needed, as the record that this request id has been served.
@@ -67,47 +63,33 @@ func (e *Engine) place(ctx context.Context, project *board.Project, o order) (st
 		return tx.FinishEffect(ctx, effect.Status, "", effect.ID)
 	})
 	if err != nil {
-		return "", err
+		return effect, err
 	}
 	if effect.Status == db.EffectPending {
 		e.wake(project, effect.TaskID)
+		if cancelsStart(project, effect) {
+			e.interrupt(effect)
+		}
 	}
 	if o.wait {
 		err = await(ctx, project, effect.ID)
 	}
-	return effect.TaskID, err
+	return effect, err
 }
 
-func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, name string) (db.Task, error) {
-	card, err := project.Task(name)
+func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, o order) (db.Task, error) {
+	task, err := project.AnyTask(ctx, o.task)
 	if err != nil {
-		return db.Task{}, err
+		return task, err
 	}
-	pending, err := tx.ListPendingEffects(ctx, card.GetId())
-	if err != nil {
-		return db.Task{}, err
+	if task.DeletedAt != "" && !o.evenDeleted {
+		return task, fault.NotFound("task %d is deleted; `kango task undo %[1]d` brings it back", task.DisplayID)
 	}
-	if slices.ContainsFunc(pending, deletes) {
-		return db.Task{}, fault.Refused("task %d is being taken off the board", card.GetNumber())
+	pending, err := tx.ListPendingEffects(ctx, task.ID)
+	if err == nil && slices.ContainsFunc(pending, deletes) {
+		err = fault.Refused("task %d is being taken off the board", task.DisplayID)
 	}
-	return tx.GetTask(ctx, card.GetId())
-}
-
-func newEffect(ctx context.Context, kind db.EffectKind, task db.Task, requestID string) db.InsertEffectParams {
-	return db.InsertEffectParams{
-		TaskID: task.ID, Kind: kind, FromSwimlaneID: task.SwimlaneID, FromPosition: task.Position, ToSwimlaneID: task.SwimlaneID,
-		Caller: auth.From(ctx).Name, RequestID: cmp.Or(requestID, uuid.NewString()), CreatedAt: store.Now(),
-	}
-}
-
-func insertEffect(ctx context.Context, tx *board.Tx, params db.InsertEffectParams) (db.TaskEffect, error) {
-	effect, err := tx.InsertEffect(ctx, params)
-	if err != nil {
-		return effect, fmt.Errorf("store effect: %w", err)
-	}
-	return effect, tx.EditTask(ctx, params.TaskID, func(task *db.Task) {
-		task.Progress, task.Error = cmp.Or(task.Progress, firstSteps[params.Kind]), ""
-	})
+	return task, err
 }
 
 // Move puts a task in a column, or at another slot of its own.

@@ -69,7 +69,7 @@ func (e *Engine) Define(ctx context.Context, project *board.Project, edit func(*
 				return err
 			}
 			if kind := consequence(project, task, task, before, after); kind != "" {
-				if _, err := insertEffect(ctx, tx, newEffect(ctx, kind, task, "")); err != nil {
+				if _, err := tx.AddEffect(ctx, board.NewEffect(ctx, kind, task, "")); err != nil {
 					return err
 				}
 			}
@@ -148,8 +148,6 @@ func (e *Engine) changeOne(ctx context.Context, project *board.Project, request 
 	default:
 		remove := request.GetDelete()
 		remove.Task, remove.RequestId = outcome.GetTask(), requestID
-		response, err := e.Delete(ctx, project, remove)
-		outcome.Checkpoint = response.GetCheckpoint()
-		return err
+		return e.Delete(ctx, project, remove)
 	}
 }

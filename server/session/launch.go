@@ -119,12 +119,12 @@ func (m *Manager) prepare(r *run, row *db.Session, token string) (*pb.SpawnReque
 
 func (m *Manager) describeLaunch(r *run, row db.Session, task db.Task) (agent.Launch, error) {
 	files := m.Projects.Machine
-	gitDirs, err := r.project.Repo().At(row.Cwd).Output(m.life, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir")
-	if err != nil {
-		return agent.Launch{}, err
-	}
 	launch := agent.Launch{
-		Mode: agent.Mode(row.PermissionMode), Repository: r.project.Repo().Dir, GitDirs: strings.Split(gitDirs, "\n"),
+		Mode: agent.Mode(row.PermissionMode), Repository: r.project.Repo().Dir,
+		GitDirs: func() ([]string, error) {
+			dirs, err := r.project.Repo().At(row.Cwd).Output(m.life, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir")
+			return strings.Split(dirs, "\n"), err
+		},
 		Model: row.Model, Effort: row.Effort, Attachments: r.project.AttachmentFolder(), HookCommand: quoteForShell(m.programLink()) + " hook event",
 		Trusted: func(path string) bool {
 			return r.project.Info().GetTrusted() ||
@@ -136,7 +136,8 @@ func (m *Manager) describeLaunch(r *run, row db.Session, task db.Task) (agent.La
 		launch.Conversation = row.AgentSessionID
 		return launch, nil
 	}
-	launch.Prompt, err = m.firstPrompt(r.project, task)
+	prompt, err := m.firstPrompt(r.project, task)
+	launch.Prompt = prompt
 	return launch, err
 }
 
@@ -186,6 +187,6 @@ func (m *Manager) environment(task db.Task, launch agent.Launch, token string) [
 func quoteForShell(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 func describeFailure(r *run, row db.Session, what string) string {
-	return fmt.Sprintf("%s %s\nCommand: %s\nFolder: %s\nCorrect the cause, then run `kango task start %d`.",
+	return fmt.Sprintf("%s %s\nCommand: %s\nFolder: %s\nCorrect the cause and start it again (`kango task start %d`).",
 		r.adapter.Info().Title, what, row.Command, row.Cwd, r.project.Card(row.TaskID).GetNumber())
 }

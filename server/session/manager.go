@@ -56,6 +56,8 @@ type Manager struct {
 	runs []*run
 	// hostPID is 0 while there is no link to the host.
 	hostPID int32
+	// onEffect is told of each effect that a session adds.
+	onEffect func(*board.Project, string)
 	// draining stops the queue for good.
 	draining bool
 }
@@ -67,6 +69,8 @@ type run struct {
 	adapter agent.Adapter
 	// typing says that a goroutine is passing a message to the host.
 	typing bool
+	// saving says that the last turn's checkpoint is being made, which the next turn must not get into.
+	saving bool
 	// stopping says that the program is being ended, so it gets no more messages.
 	stopping bool
 }

@@ -110,7 +110,7 @@ func outcomeIsNear(r *run, message db.SessionMessagesSent) bool {
 
 // nextMessage returns the message to type now, if there is one.
 func (m *Manager) nextMessage(r *run, row db.Session) (*db.SessionMessagesSent, error) {
-	if r.typing || r.stopping || row.Status != db.SessionRunning || row.Pid == 0 {
+	if r.typing || r.saving || r.stopping || row.Status != db.SessionRunning || row.Pid == 0 {
 		return nil, nil
 	}
 	message, err := r.project.Read.NextMessage(m.life, row.TaskID)

@@ -79,7 +79,12 @@ func follow(row db.Session, signal agent.Signal) db.Session {
 // advance applies a signal to a new version of a run's row, and types the next message if the
 // agent can take it. Both are one commit, so nobody sees an idle agent that has mail.
 func (m *Manager) advance(r *run, row db.Session, signal agent.Signal) error {
+	before := row.Phase
 	row = follow(row, signal)
+	// An agent with only a turn-end hook is never seen to leave idle.
+	turnEnded := row.Phase == db.PhaseIdle && (before == db.PhaseWorking || before == db.PhaseBlocked ||
+		signal.Event == agent.TurnEnded && !r.adapter.Info().Hooked || before == db.PhasePrompted)
+	r.saving = r.saving || turnEnded
 	message, err := m.nextMessage(r, row)
 	if err != nil {
 		return err
@@ -89,7 +94,7 @@ func (m *Manager) advance(r *run, row db.Session, signal agent.Signal) error {
 	}
 	unchanged := row
 	unchanged.LastEvent = r.row.LastEvent
-	if unchanged == r.row && message == nil && signal.Event != agent.TurnStarted {
+	if unchanged == r.row && message == nil && signal.Event != agent.TurnStarted && !turnEnded {
 		return nil
 	}
 	err = m.save(r, row, func(tx *board.Tx) error {
@@ -98,6 +103,9 @@ func (m *Manager) advance(r *run, row db.Session, signal agent.Signal) error {
 				return err
 			}
 		}
+		if turnEnded {
+			return m.addCheckpoint(tx, row)
+		}
 		if message == nil {
 			return nil
 		}
@@ -105,6 +113,10 @@ func (m *Manager) advance(r *run, row db.Session, signal agent.Signal) error {
 	})
 	if err == nil && message != nil {
 		m.submit(r, *message)
+	}
+	if turnEnded {
+		r.saving = err == nil
+		m.announceEffect(r)
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -46,14 +47,9 @@ func (m *Manager) beginStop(taskID string) (string, error) {
 	}
 }
 
-// Forget deletes the stored terminals of a task.
-func (m *Manager) Forget(ctx context.Context, project *board.Project, taskID string) error {
-	ids, err := project.Read.ListSessionIDs(ctx, taskID)
-	for _, id := range ids {
-		if _, err := m.Host.Forget(ctx, &pb.ForgetRequest{TerminalId: id}); err != nil {
-			return err
-		}
-	}
+// Forget deletes the stored terminal of a session.
+func (m *Manager) Forget(ctx context.Context, sessionID string) error {
+	_, err := m.Host.Forget(ctx, &pb.ForgetRequest{TerminalId: sessionID})
 	return err
 }
 
@@ -92,17 +88,21 @@ func (m *Manager) exited(r *run, row db.Session, exit *pb.ExitEvent) error {
 			failure += "\nLast output:\n" + output
 		}
 	}
-	return m.finish(r, row, db.SessionExited, failure)
+	if row.Phase == db.PhaseIdle {
+		return m.finish(r, row, db.SessionExited, failure)
+	}
+	// Its exit ends its turn.
+	defer m.announceEffect(r)
+	return m.retire(r, row, db.SessionExited, func(tx *board.Tx) error { return cmp.Or(m.showFailure(tx, row, failure), m.addCheckpoint(tx, row)) })
 }
 
 // finish ends a run, and shows a failure on its card.
 func (m *Manager) finish(r *run, row db.Session, status db.SessionStatus, failure string) error {
-	return m.retire(r, row, status, func(tx *board.Tx) error {
-		if failure == "" {
-			return nil
-		}
-		return tx.EditTask(m.life, row.TaskID, func(task *db.Task) { task.Error = failure })
-	})
+	return m.retire(r, row, status, func(tx *board.Tx) error { return m.showFailure(tx, row, failure) })
+}
+
+func (m *Manager) showFailure(tx *board.Tx, row db.Session, failure string) error {
+	return tx.EditTask(m.life, row.TaskID, func(task *db.Task) { task.Error = cmp.Or(failure, task.Error) })
 }
 
 // requeue ends a run whose host went away, and queues its successor in the same place.

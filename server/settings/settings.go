@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/kango/kango/internal/jsonfile"
@@ -44,6 +45,13 @@ type Git struct {
 	WorktreesEnabled  bool   `json:"worktreesEnabled"`
 	AutoCleanup       bool   `json:"autoCleanup"`
 	DefaultBaseBranch string `json:"defaultBaseBranch"`
+	AutoFetch         bool   `json:"autoFetch"`
+	// CopyFiles are git pathspecs of untracked files that each new worktree gets.
+	CopyFiles       []string `json:"copyFiles"`
+	LinkNodeModules bool     `json:"linkNodeModules"`
+	InitScript      string   `json:"initScript"`
+	SpareWorktree   bool     `json:"spareWorktree"`
+	KeepDeletedDays int      `json:"keepDeletedDays"`
 }
 
 // MCPServer is who can reach the tools, and which they get.
@@ -84,7 +92,7 @@ func defaults() Settings {
 		},
 		DevServer:             DevServer{PortRangeStart: 7300, PortRangeEnd: 7499},
 		StopLeftoverProcesses: true,
-		Git:                   Git{WorktreesEnabled: true, AutoCleanup: true},
+		Git:                   Git{WorktreesEnabled: true, AutoCleanup: true, AutoFetch: true, CopyFiles: []string{}, SpareWorktree: true, KeepDeletedDays: 30},
 		MCPServer:             MCPServer{Enabled: true, BindAddress: "127.0.0.1", Caps: "all", Mode: "act"},
 	}
 }
@@ -112,6 +120,8 @@ func (s *Settings) validate() error {
 		return errors.New("agent.maxConcurrentSessions must be at least 1")
 	case s.DevServer.PortRangeStart < 1 || s.DevServer.PortRangeEnd > math.MaxUint16 || s.DevServer.PortRangeStart > s.DevServer.PortRangeEnd:
 		return errors.New("devServer.portRangeStart and portRangeEnd must be ports from 1 to 65535, the lower first")
+	case s.Git.KeepDeletedDays < 1:
+		return errors.New("git.keepDeletedDays must be at least 1")
 	case net.ParseIP(server.BindAddress) == nil:
 		return fmt.Errorf("mcpServer.bindAddress is %q; use one of this machine's IP addresses, or 0.0.0.0 for all", server.BindAddress)
 	case net.ParseIP(server.CallbackHost) == nil && strings.ContainsAny(server.CallbackHost, ":/ "):
@@ -127,10 +137,13 @@ func (s *Settings) validate() error {
 func (s *Settings) overlay(path string, data []byte) error {
 	own := *s
 	s.Agent.CLIPaths = maps.Clone(s.Agent.CLIPaths)
-	own.Agent.CLIPaths, own.Agent.Custom = s.Agent.CLIPaths, nil
+	own.Agent.CLIPaths, own.Agent.Custom, own.Git.CopyFiles = s.Agent.CLIPaths, nil, slices.Clone(s.Git.CopyFiles)
 	if err := jsonfile.Parse(path, data, &own); err != nil {
 		return fault.Refused("%w", err)
 	}
 	s.Git, s.Agent.PermissionMode, s.Agent.CLIPaths = own.Git, own.Agent.PermissionMode, own.Agent.CLIPaths
+	if err := s.validate(); err != nil {
+		return fault.Refused("%s: %w", path, err)
+	}
 	return nil
 }

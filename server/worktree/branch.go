@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/kango/kango/server/git"
 )
 
 const maxSlug = 20
@@ -32,29 +34,31 @@ func Slug(text string) string {
 }
 
 // NameBranch returns a name for a task's branch that no branch has.
-func (s *Set) NameBranch(ctx context.Context, title string, number int64) (string, error) {
+func NameBranch(refs git.Refs, title string, number int64) string {
 	stem := strings.TrimPrefix(Slug(title)+"-"+strconv.FormatInt(number, 10), "-")
-	for name, try := stem, 2; ; name, try = fmt.Sprintf("%s-%d", stem, try), try+1 {
-		// The pattern also finds a branch that uses the name as a folder.
-		taken, err := s.Repo().Output(ctx, "for-each-ref", "--count=1", "refs/heads/"+name, "refs/remotes/origin/"+name)
-		if err != nil || taken == "" {
-			return name, err
-		}
+	name := stem
+	for try := 2; refs.Has(name) || refs.InTheWay(name) != ""; try++ {
+		name = fmt.Sprintf("%s-%d", stem, try)
 	}
+	return name
 }
 
-// RetireBranch keeps a branch's commits in a private ref and deletes the branch.
-// A branch that someone has checked out stays.
-func (s *Set) RetireBranch(ctx context.Context, number int64, branch string) error {
-	tip, err := s.Repo().Tip(ctx, branch)
-	if err != nil || tip == "" {
-		return err
-	}
+// RetireBranch keeps a branch's commit in a private ref and deletes the branch.
+// A branch that someone has checked out or has moved meanwhile stays.
+func (s *Set) RetireBranch(ctx context.Context, number int64, branch, tip string) error {
 	if s.CheckFree(ctx, branch) != nil {
 		return ctx.Err()
 	}
-	if err := s.keep(ctx, fmt.Sprintf("refs/kango/heads/%d/%s", number, newName()), tip); err != nil {
+	if err := s.keepHead(ctx, number, tip); err != nil {
 		return err
 	}
-	return s.change(ctx, "branch", "--delete", "--force", branch)
+	return s.Repo().Run(ctx, "update-ref", "-d", "refs/heads/"+branch, tip)
+}
+
+// ReviveBranch makes a retired branch again, unless there is one of its name.
+func (s *Set) ReviveBranch(ctx context.Context, branch, tip string) error {
+	if present, err := s.Repo().Tip(ctx, branch); err != nil || present != "" {
+		return err
+	}
+	return s.Repo().Run(ctx, "update-ref", "-m", "branch: Restored by Kango", "refs/heads/"+branch, tip, "")
 }

@@ -1,91 +1,163 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/git"
-	"github.com/kango/kango/server/machine"
 )
+
+// savedState returns the folder of a checkpoint's git state, and the commit that its HEAD was at.
+func (s *Set) savedState(ctx context.Context, c Checkpoint) (state, head string, err error) {
+	if head, err = s.Repo().Commit(ctx, s.Ref(c)+"^"); err == nil && head == "" {
+		err = fault.Refused("the saved work %s is no longer in the repository; its changed files are in %s", s.Ref(c), s.Folder(c))
+	}
+	if names, _ := s.files().List(filepath.Join(s.Folder(c), gitFolder)); len(names) > 0 {
+		state = filepath.Join(s.Folder(c), gitFolder, names[0])
+	}
+	return state, head, err
+}
 
 // Restore makes a task's worktree as a checkpoint holds it. If the branch has moved since, the
 // uncommitted work is merged onto its new commit, and Restore reports whether that left conflicts.
-func (s *Set) Restore(ctx context.Context, number int64, checkpoint Checkpoint) (conflicts bool, err error) {
-	head, err := s.Repo().Commit(ctx, checkpoint.Ref+"^")
+func (s *Set) Restore(ctx context.Context, number int64, c Checkpoint, setUp func(git.Repo) error) (conflicts bool, err error) {
+	state, head, err := s.savedState(ctx, c)
 	if err != nil {
 		return false, err
 	}
-	if head == "" {
-		return false, fault.Refused("the saved work %s is no longer in the repository; its changed files are in %s", checkpoint.Ref, checkpoint.Folder)
-	}
-	err = s.build(ctx, number, checkpoint.Branch, head, func(tree git.Repo) error {
-		tip, err := tree.Commit(ctx, "HEAD")
+	plan := Plan{Number: number, Branch: c.Branch, Commit: head, SetUp: setUp}
+	if c.Branch != "" {
+		tip, err := s.Repo().Tip(ctx, c.Branch)
 		if err != nil {
+			return false, err
+		}
+		plan.Commit, plan.Exists = cmp.Or(tip, head), tip != ""
+	}
+	if err := s.makeWay(ctx, plan); err != nil {
+		return false, err
+	}
+	// Submodules find their git state by the name of the worktree's entry, so it gets its old name.
+	source, err := s.stage(ctx, filepath.Base(cmp.Or(state, "kango-"+newName())), plan.Commit)
+	if err != nil {
+		return false, err
+	}
+	err = s.build(ctx, plan, source, func(tree git.Repo) (err error) {
+		if err := attach(ctx, tree, plan); err != nil {
 			return err
 		}
-		if tip == head {
-			return restoreExactly(ctx, tree, checkpoint)
+		if plan.Commit == head {
+			return s.restoreExactly(ctx, tree, c, state, "")
 		}
-		conflicts, err = restoreOnto(ctx, tree, checkpoint)
+		conflicts, err = s.restoreOnto(ctx, tree, c, state)
 		return err
 	})
 	return conflicts, err
 }
 
-func restoreExactly(ctx context.Context, tree git.Repo, checkpoint Checkpoint) error {
-	// The git state goes first, because it says which files a sparse checkout has.
-	state, err := restoreGitState(ctx, tree, checkpoint, ".")
+// Rewind makes a task's worktree as it was at a checkpoint. It deletes only files that the
+// checkpoint now holds, which the caller has just made, so it leaves dependency folders and
+// newer ignored files alone.
+func (s *Set) Rewind(ctx context.Context, number int64, now, to Checkpoint) error {
+	state, head, err := s.savedState(ctx, to)
 	if err != nil {
 		return err
 	}
-	scratch := filepath.Join(state, "kango-index")
-	if err := errors.Join(checkOut(ctx, tree.WithEnv("GIT_INDEX_FILE="+scratch), checkpoint.Ref), tree.Machine.RemoveAll(scratch)); err != nil {
-		return err
-	}
-	for _, folder := range []string{changedFolder, extraFolder} {
-		if err := copyBack(tree.Machine, filepath.Join(checkpoint.Folder, folder), tree.Dir); err != nil {
+	tree := s.checkout(number, false)
+	if current, _ := tree.CurrentBranch(ctx); to.Branch != "" {
+		tip, err := s.Repo().Tip(ctx, to.Branch)
+		if err == nil && current != to.Branch {
+			err = s.CheckFree(ctx, to.Branch)
+		}
+		if err == nil && tip != "" && tip != head {
+			err = s.keepHead(ctx, number, tip)
+		}
+		if err == nil {
+			err = tree.Run(ctx, "update-ref", "-m", "kango: rewind", "refs/heads/"+to.Branch, head)
+		}
+		if err != nil {
 			return err
 		}
+	}
+	if err := attach(ctx, tree, Plan{Branch: to.Branch, Commit: head, Exists: true}); err != nil {
+		return err
+	}
+	return s.restoreExactly(ctx, tree, to, state, s.Ref(now))
+}
+
+// restoreExactly takes a worktree whose HEAD is in place, and whose files are those of a commit or none.
+func (s *Set) restoreExactly(ctx context.Context, tree git.Repo, c Checkpoint, state, from string) error {
+	// The git state goes first, because it says which files a sparse checkout has.
+	if err := s.replaceState(ctx, tree, c, state); err != nil {
+		return err
+	}
+	index, err := s.newScratch(tree, filepath.Join(s.folders.Trash, "none"))
+	defer index.close()
+	if from != "" && err == nil {
+		// Knowing which files are unchanged keeps their times, and spares builds.
+		err = index.Run(ctx, "read-tree", from)
+		_, _ = index.Test(ctx, "update-index", "-q", "--refresh")
+	}
+	if err == nil {
+		err = checkOut(ctx, index.Repo, s.Ref(c))
+	}
+	for _, part := range []string{changedFolder, extraFolder} {
+		if err == nil {
+			err = s.files().Copy(filepath.Join(s.Folder(c), part), tree.Dir)
+		}
+	}
+	if err != nil {
+		return err
 	}
 	// An entry from `git add -N` points at the empty file, which no commit may have kept.
 	if err := tree.Run(ctx, "hash-object", "-w", "--stdin"); err != nil {
 		return err
 	}
 	// The saved index describes the old files. Until it is refreshed, every status reads them all.
-	_, err = tree.Test(ctx, "update-index", "-q", "--unmerged", "--refresh")
-	return err
+	_, _ = tree.Test(ctx, "update-index", "-q", "--unmerged", "--refresh")
+	return nil
 }
 
-func restoreOnto(ctx context.Context, tree git.Repo, checkpoint Checkpoint) (conflicts bool, err error) {
+// replaceState swaps a worktree's index, and any merge or rebase in progress, for the saved ones.
+func (s *Set) replaceState(ctx context.Context, tree git.Repo, c Checkpoint, saved string) error {
+	state, err := gitDir(ctx, tree)
+	if err != nil {
+		return err
+	}
+	if saved == "" {
+		return tree.Run(ctx, "read-tree", s.Ref(c)+"^2")
+	}
+	present, err := s.stateFiles(state)
+	for _, name := range present {
+		if !slices.Contains([]string{"HEAD", "modules", "refs", "reftable"}, name) {
+			err = cmp.Or(err, s.files().RemoveAll(filepath.Join(state, name)))
+		}
+	}
+	// HEAD is in place already, and git would not know the worktree while it was being replaced.
+	names, listErr := s.files().List(saved)
+	for _, name := range names {
+		if name != "HEAD" {
+			err = cmp.Or(err, s.files().Copy(filepath.Join(saved, name), filepath.Join(state, name)))
+		}
+	}
+	return cmp.Or(err, listErr)
+}
+
+func (s *Set) restoreOnto(ctx context.Context, tree git.Repo, c Checkpoint, saved string) (conflicts bool, err error) {
 	if err := checkOut(ctx, tree, "HEAD"); err != nil {
 		return false, err
 	}
-	if applyErr := tree.WithEnv(saver...).Run(ctx, "stash", "apply", checkpoint.Ref); applyErr != nil {
+	if applyErr := tree.AsKango().Run(ctx, "stash", "apply", s.Ref(c)); applyErr != nil {
 		if unmerged, _ := tree.Output(ctx, "ls-files", "--unmerged"); unmerged == "" {
 			return false, applyErr
 		}
 		conflicts = true
 	}
-	if _, err := restoreGitState(ctx, tree, checkpoint, "modules"); err != nil {
-		return false, err
+	state, err := gitDir(ctx, tree)
+	if err == nil && saved != "" {
+		err = s.files().Copy(filepath.Join(saved, "modules"), filepath.Join(state, "modules"))
 	}
-	return conflicts, copyBack(tree.Machine, filepath.Join(checkpoint.Folder, extraFolder), tree.Dir)
-}
-
-// restoreGitState brings back one part of the worktree's git state, and returns where that state is.
-func restoreGitState(ctx context.Context, tree git.Repo, checkpoint Checkpoint, part string) (string, error) {
-	state, err := tree.Output(ctx, "rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return "", err
-	}
-	return state, copyBack(tree.Machine, filepath.Join(checkpoint.Folder, gitFolder, part), filepath.Join(state, part))
-}
-
-func copyBack(m machine.Machine, from, to string) error {
-	if !machine.Exists(m, from) {
-		return nil
-	}
-	return m.Copy(from, to)
+	return conflicts, cmp.Or(err, s.files().Copy(filepath.Join(s.Folder(c), extraFolder), tree.Dir))
 }

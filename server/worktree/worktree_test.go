@@ -1,6 +1,8 @@
 package worktree
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -42,8 +44,21 @@ func newFixture(t *testing.T) fixture {
 	f.Set = Open(git.Repo{Machine: machine.Local{}, Dir: f.repo}, Folders{root + "/trees", root + "/saved", root + "/trash"})
 	t.Cleanup(f.Close)
 	f.tree = f.Path(1)
-	rig.Must(t, f.Create(t.Context(), 1, "work", "main"))
+	rig.Must(t, f.create(1, "work"))
 	return f
+}
+
+func (f fixture) create(number int64, branch string) error {
+	tip, err := f.Repo().Tip(f.t.Context(), branch)
+	rig.Must(f.t, err)
+	return f.Create(f.t.Context(), Plan{Number: number, Branch: branch, Commit: cmp.Or(tip, f.sh(f.repo, `git rev-parse main`)), Exists: tip != ""})
+}
+
+func (f fixture) save(occasion Occasion) Checkpoint {
+	f.t.Helper()
+	checkpoint, err := f.Save(f.t.Context(), Request{Number: 1, Occasion: occasion, Reason: "Test"})
+	rig.Must(f.t, err)
+	return checkpoint
 }
 
 func (f fixture) sh(dir, script string) string {
@@ -77,8 +92,7 @@ func (f fixture) state() string {
 // shelve saves and removes the worktree, and has git drop whatever nothing refers to.
 func (f fixture) shelve() Checkpoint {
 	f.t.Helper()
-	checkpoint, err := f.Save(f.t.Context(), 1, "Test")
-	rig.Must(f.t, err)
+	checkpoint := f.save(BeforeRemoval)
 	rig.Must(f.t, f.Remove(f.t.Context(), 1))
 	rig.Equal(f.t, "the worktree exists", rig.Exists(f.tree), false)
 	f.sh(f.repo, `git reflog expire --expire=now --all && git gc -q --prune=now`)
@@ -87,7 +101,7 @@ func (f fixture) shelve() Checkpoint {
 
 func (f fixture) restore(checkpoint Checkpoint) (conflicts bool) {
 	f.t.Helper()
-	conflicts, err := f.Restore(f.t.Context(), 1, checkpoint)
+	conflicts, err := f.Restore(f.t.Context(), 1, checkpoint, nil)
 	rig.Must(f.t, err)
 	return conflicts
 }
@@ -112,14 +126,21 @@ func TestRestoreBringsBackExactlyWhatWasSaved(t *testing.T) {
 		"nested repositories":     `git init -q empty && echo e > empty/e && git init -q inner && cd inner && echo i > i && git add i && git commit -qm inner`,
 		"submodule commits":       `git submodule -q add ../../repo sub && git commit -qm sub && cd sub && echo s > s && git add s && git commit -qm inside && echo dirty > t`,
 		"sparse checkout":         `git sparse-checkout set --cone nothing && mkdir outside && echo o > outside/o`,
+		"removed from the index":  `git rm -q --cached a && echo still > a`,
 		"split index":             `git update-index --split-index && echo staged > a && git add a`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			f.sh(f.tree, work)
-			before := f.state()
+			before, turn := f.state(), f.save(AtTurnEnd)
+			rig.Equal(t, "the worktree after saving", f.state(), before)
 			rig.Equal(t, "conflicts", f.restore(f.shelve()), false)
-			rig.Equal(t, "the worktree", f.state(), before)
+			rig.Equal(t, "the restored worktree", f.state(), before)
+
+			f.sh(f.tree, `for file in .env a dir/b; do [ ! -f $file ] || echo later >> $file; done; echo later > later &&
+				git add --sparse later .gitignore $(git diff --name-only --diff-filter=U) && git commit -qm later && echo more > untracked`)
+			rig.Must(t, f.Rewind(t.Context(), 1, f.save(BeforeChange), turn))
+			rig.Equal(t, "the rewound worktree", f.state(), before)
 			f.sh(f.tree, `git fsck --no-dangling`)
 			rig.Equal(t, "the main checkout", f.sh(f.repo, `git status --porcelain; git stash list`), "")
 		})
@@ -169,7 +190,7 @@ func TestRestoreRefusesABranchThatIsCheckedOut(t *testing.T) {
 	f := newFixture(t)
 	checkpoint := f.shelve()
 	f.sh(f.repo, `git checkout -q work`)
-	_, err := f.Restore(t.Context(), 1, checkpoint)
+	_, err := f.Restore(t.Context(), 1, checkpoint, nil)
 	rig.Fails(t, err, "work is checked out in "+f.repo)
 }
 
@@ -177,9 +198,9 @@ func TestGitAloneRecoversACheckpoint(t *testing.T) {
 	f := newFixture(t)
 	f.sh(f.tree, `echo c > c && git add c && git commit -qm c && echo edited > a && echo new > new`)
 	checkpoint := f.shelve()
-	rig.Must(t, f.RetireBranch(t.Context(), 1, "work"))
+	rig.Must(t, f.RetireBranch(t.Context(), 1, "work", f.sh(f.repo, `git rev-parse work`)))
 	rig.Equal(t, "the branches", f.sh(f.repo, `git branch --format='%(refname:short)'`), "main")
-	rig.Equal(t, "the files", f.sh(f.repo, `git stash branch recovered `+checkpoint.Ref+` >/dev/null 2>&1 && cat a c new`), "edited\nc\nnew")
+	rig.Equal(t, "the files", f.sh(f.repo, `git stash branch recovered `+f.Ref(checkpoint)+` >/dev/null 2>&1 && cat a c new`), "edited\nc\nnew")
 }
 
 func TestRemoveRespectsTheUsersLock(t *testing.T) {
@@ -202,7 +223,7 @@ func TestCreateRecoversFromWhatIsAtThePath(t *testing.T) {
 			exists, err := f.Exists(t.Context(), 1)
 			rig.Must(t, err)
 			rig.Equal(t, "the worktree is usable", exists, false)
-			rig.Must(t, f.Create(t.Context(), 1, "work", "main"))
+			rig.Must(t, f.create(1, "work"))
 			rig.Equal(t, "the worktree", f.sh(f.tree, `git status --short --branch; cat a`), "## work\na")
 			if test.kept != "" {
 				rig.Contains(t, f.sh(f.root, test.kept), "precious")
@@ -223,8 +244,73 @@ func TestBranchNames(t *testing.T) {
 		"Taken":                                  "taken-7-2",
 		"Folder":                                 "folder-7-2",
 	} {
-		name, err := f.NameBranch(t.Context(), title, 7)
+		refs, err := f.Repo().Refs(t.Context())
 		rig.Must(t, err)
-		rig.Equal(t, title, name, want)
+		rig.Equal(t, title, NameBranch(refs, title, 7), want)
 	}
+}
+
+func TestRewindDeletesOnlyWhatItHasJustSaved(t *testing.T) {
+	f := newFixture(t)
+	start := f.save(AtTurnEnd)
+	f.sh(f.tree, `echo data/ >> .gitignore && mkdir data node_modules && echo rows > data/table && echo x > node_modules/x && echo new > new`)
+	before, now := f.state(), f.save(BeforeChange)
+	rig.Must(t, f.Rewind(t.Context(), 1, now, start))
+	rig.Equal(t, "the status", f.sh(f.tree, `git status --porcelain --ignored`), "?? data/\n!! node_modules/")
+	rig.Must(t, f.Rewind(t.Context(), 1, f.save(BeforeChange), now))
+	rig.Equal(t, "the worktree", f.state(), before)
+}
+
+func TestATurnsCheckpointIsBoundedAndSharesUnchangedFiles(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.tree, `echo secret > .env && mkdir out && touch out/big huge`)
+	for _, name := range []string{"out/big", "huge"} {
+		rig.Must(t, os.Truncate(filepath.Join(f.tree, name), turnBudget.Bytes+1))
+	}
+	first := f.save(AtTurnEnd)
+	second, err := f.Save(t.Context(), Request{Number: 1, Reason: "Test", Earlier: first})
+	rig.Must(t, err)
+	rig.Equal(t, "what was kept", f.sh(f.Folder(second), `ls -A extra; find extra -type f -links 2`), ".env\nextra/.env")
+	rig.Lacks(t, f.sh(f.repo, `git ls-tree -r `+f.Ref(second)), "huge")
+	rig.Equal(t, "what removal keeps", f.sh(f.Folder(f.shelve()), `ls -A extra`), ".env\nhuge\nout")
+
+	rig.Must(t, f.Purge(t.Context(), 1))
+	rig.Equal(t, "what purging leaves", f.sh(f.repo, `git for-each-ref refs/kango; ls ../saved`), "")
+}
+
+func TestASpareIsBroughtToTheRightCommit(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.repo, `for n in $(seq 600); do echo $n > dir/$n; done; git add . && git commit -qm many`)
+	awaitSpare := func(set *Set) string {
+		commit := f.sh(f.repo, `git rev-parse main`)
+		set.KeepSpare(commit)
+		rig.Eventually(t, "a spare", func() bool { return set.HasSpare(commit) })
+		return f.sh(f.root, `ls -i trees/.spare/*/dir/7 | awk '{print $1}'`)
+	}
+	inode := awaitSpare(f.Set)
+	f.sh(f.repo, `git rm -q dir/1 && echo moved > dir/2 && git commit -qam moved`)
+	rig.Equal(t, "the spare after the base moved", awaitSpare(f.Set), inode)
+
+	// The next server finds it, and the base has moved again.
+	f.Close()
+	f.Set = Open(f.Repo(), f.folders)
+	defer f.Close()
+	f.sh(f.repo, `echo again > dir/3 && git commit -qam again`)
+	rig.Must(t, f.create(2, "second"))
+	rig.Equal(t, "the worktree", f.sh(f.Path(2), `git status --short --branch; git diff main; cat dir/2 dir/3; ls -i dir/7 | awk '{print $1}'`), "## second\nmoved\nagain\n"+inode)
+
+	awaitSpare(f.Set)
+	f.sh(f.root, `rm -rf trees/.spare`)
+	rig.Must(t, f.create(3, "third"))
+	awaitSpare(f.Set)
+	f.KeepSpare("")
+	rig.Eventually(t, "only the tasks' worktrees to be left", func() bool { return strings.Count(f.sh(f.repo, `git worktree list`), "\n") == 3 })
+}
+
+func TestAFailedBuildLeavesNothing(t *testing.T) {
+	f := newFixture(t)
+	before := f.sh(f.repo, `git worktree list; git for-each-ref`)
+	plan := Plan{Number: 2, Branch: "second", Commit: f.sh(f.repo, `git rev-parse main`), SetUp: func(git.Repo) error { return errors.New("no luck") }}
+	rig.Fails(t, f.Create(t.Context(), plan), "no luck")
+	rig.Equal(t, "the repository", f.sh(f.repo, `git worktree list; git for-each-ref`), before)
 }

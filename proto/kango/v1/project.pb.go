@@ -314,7 +314,9 @@ type AddProjectRequest struct {
 	// An absolute path.
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
 	// Also approve all that its board file holds now.
-	Trust         bool `protobuf:"varint,2,opt,name=trust,proto3" json:"trust,omitempty"`
+	Trust bool `protobuf:"varint,2,opt,name=trust,proto3" json:"trust,omitempty"`
+	// Make the folder a repository, and commit its files, as far as it lacks either.
+	Init          bool `protobuf:"varint,3,opt,name=init,proto3" json:"init,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -359,6 +361,13 @@ func (x *AddProjectRequest) GetPath() string {
 func (x *AddProjectRequest) GetTrust() bool {
 	if x != nil {
 		return x.Trust
+	}
+	return false
+}
+
+func (x *AddProjectRequest) GetInit() bool {
+	if x != nil {
+		return x.Init
 	}
 	return false
 }
@@ -1307,10 +1316,11 @@ const file_kango_v1_project_proto_rawDesc = "" +
 	"\bApproval\x12\x16\n" +
 	"\x06digest\x18\x01 \x01(\tR\x06digest\x12\x18\n" +
 	"\asubject\x18\x02 \x01(\tR\asubject\x12\x18\n" +
-	"\acontent\x18\x03 \x01(\tR\acontent\"=\n" +
+	"\acontent\x18\x03 \x01(\tR\acontent\"Q\n" +
 	"\x11AddProjectRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x14\n" +
-	"\x05trust\x18\x02 \x01(\bR\x05trust\"A\n" +
+	"\x05trust\x18\x02 \x01(\bR\x05trust\x12\x12\n" +
+	"\x04init\x18\x03 \x01(\bR\x04init\"A\n" +
 	"\x12AddProjectResponse\x12+\n" +
 	"\aproject\x18\x01 \x01(\v2\x11.kango.v1.ProjectR\aproject\"-\n" +
 	"\x11GetProjectRequest\x12\x18\n" +

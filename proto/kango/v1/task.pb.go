@@ -524,7 +524,7 @@ func (x *Session) GetPermissionMode() string {
 	return ""
 }
 
-// Checkpoint is work that was saved before a worktree was removed.
+// Checkpoint is what a task's checkout held at one moment.
 type Checkpoint struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A git ref shaped like a stash: its first parent is the commit that was checked out.
@@ -532,8 +532,12 @@ type Checkpoint struct {
 	// The folder that holds what git does not, such as ignored files.
 	Folder string `protobuf:"bytes,2,opt,name=folder,proto3" json:"folder,omitempty"`
 	// What caused it, such as "Move to Done".
-	Reason        string                 `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
-	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	Reason    string                 `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	// Counts from 1 for each task.
+	Number int32 `protobuf:"varint,5,opt,name=number,proto3" json:"number,omitempty"`
+	// The turn that it ended, if it did.
+	Turn          int32 `protobuf:"varint,6,opt,name=turn,proto3" json:"turn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -594,6 +598,20 @@ func (x *Checkpoint) GetCreatedAt() *timestamppb.Timestamp {
 		return x.CreatedAt
 	}
 	return nil
+}
+
+func (x *Checkpoint) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *Checkpoint) GetTurn() int32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
 }
 
 type CreateTaskRequest struct {
@@ -936,9 +954,11 @@ type GetTaskResponse struct {
 	Task        *Task                  `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
 	Description string                 `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
 	// Newest first.
-	Checkpoints   []*Checkpoint `protobuf:"bytes,3,rep,name=checkpoints,proto3" json:"checkpoints,omitempty"`
-	Attachments   []*Attachment `protobuf:"bytes,4,rep,name=attachments,proto3" json:"attachments,omitempty"`
-	AutoCommand   string        `protobuf:"bytes,5,opt,name=auto_command,json=autoCommand,proto3" json:"auto_command,omitempty"`
+	Checkpoints []*Checkpoint `protobuf:"bytes,3,rep,name=checkpoints,proto3" json:"checkpoints,omitempty"`
+	Attachments []*Attachment `protobuf:"bytes,4,rep,name=attachments,proto3" json:"attachments,omitempty"`
+	AutoCommand string        `protobuf:"bytes,5,opt,name=auto_command,json=autoCommand,proto3" json:"auto_command,omitempty"`
+	// The end of what git.initScript last printed.
+	SetupOutput   string `protobuf:"bytes,6,opt,name=setup_output,json=setupOutput,proto3" json:"setup_output,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1004,6 +1024,13 @@ func (x *GetTaskResponse) GetAttachments() []*Attachment {
 func (x *GetTaskResponse) GetAutoCommand() string {
 	if x != nil {
 		return x.AutoCommand
+	}
+	return ""
+}
+
+func (x *GetTaskResponse) GetSetupOutput() string {
+	if x != nil {
+		return x.SetupOutput
 	}
 	return ""
 }
@@ -1569,9 +1596,7 @@ func (x *DeleteTaskRequest) GetRequestId() string {
 }
 
 type DeleteTaskResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The task's latest saved work, if it has any.
-	Checkpoint    *Checkpoint `protobuf:"bytes,1,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1604,13 +1629,6 @@ func (x *DeleteTaskResponse) ProtoReflect() protoreflect.Message {
 // Deprecated: Use DeleteTaskResponse.ProtoReflect.Descriptor instead.
 func (*DeleteTaskResponse) Descriptor() ([]byte, []int) {
 	return file_kango_v1_task_proto_rawDescGZIP(), []int{16}
-}
-
-func (x *DeleteTaskResponse) GetCheckpoint() *Checkpoint {
-	if x != nil {
-		return x.Checkpoint
-	}
-	return nil
 }
 
 type WaitForTaskRequest struct {
@@ -2893,10 +2911,8 @@ type TaskOutcome struct {
 	// As the request named it.
 	Task string `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
 	// Absent if the task is deleted or the change failed.
-	Card  *Task  `protobuf:"bytes,2,opt,name=card,proto3" json:"card,omitempty"`
-	Error string `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`
-	// For a deleted task.
-	Checkpoint    *Checkpoint `protobuf:"bytes,4,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	Card          *Task  `protobuf:"bytes,2,opt,name=card,proto3" json:"card,omitempty"`
+	Error         string `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2950,13 +2966,6 @@ func (x *TaskOutcome) GetError() string {
 		return x.Error
 	}
 	return ""
-}
-
-func (x *TaskOutcome) GetCheckpoint() *Checkpoint {
-	if x != nil {
-		return x.Checkpoint
-	}
-	return nil
 }
 
 type GetAttachmentRequest struct {
@@ -3330,14 +3339,16 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	" \x01(\tR\x06effort\x12'\n" +
 	"\x0fpermission_mode\x18\v \x01(\tR\x0epermissionModeB\f\n" +
 	"\n" +
-	"_exit_code\"\x89\x01\n" +
+	"_exit_code\"\xb5\x01\n" +
 	"\n" +
 	"Checkpoint\x12\x10\n" +
 	"\x03ref\x18\x01 \x01(\tR\x03ref\x12\x16\n" +
 	"\x06folder\x18\x02 \x01(\tR\x06folder\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x129\n" +
 	"\n" +
-	"created_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\xda\a\n" +
+	"created_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12\x16\n" +
+	"\x06number\x18\x05 \x01(\x05R\x06number\x12\x12\n" +
+	"\x04turn\x18\x06 \x01(\x05R\x04turn\"\xda\a\n" +
 	"\x11CreateTaskRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12 \n" +
@@ -3384,13 +3395,14 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\x04item\x18\x02 \x01(\v2\x15.kango.v1.BacklogItemR\x04item\">\n" +
 	"\x0eGetTaskRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
-	"\x04task\x18\x02 \x01(\tR\x04task\"\xea\x01\n" +
+	"\x04task\x18\x02 \x01(\tR\x04task\"\x8d\x02\n" +
 	"\x0fGetTaskResponse\x12\"\n" +
 	"\x04task\x18\x01 \x01(\v2\x0e.kango.v1.TaskR\x04task\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x126\n" +
 	"\vcheckpoints\x18\x03 \x03(\v2\x14.kango.v1.CheckpointR\vcheckpoints\x126\n" +
 	"\vattachments\x18\x04 \x03(\v2\x14.kango.v1.AttachmentR\vattachments\x12!\n" +
-	"\fauto_command\x18\x05 \x01(\tR\vautoCommand\"\x95\x01\n" +
+	"\fauto_command\x18\x05 \x01(\tR\vautoCommand\x12!\n" +
+	"\fsetup_output\x18\x06 \x01(\tR\vsetupOutput\"\x95\x01\n" +
 	"\x10ListTasksRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x16\n" +
 	"\x06column\x18\x02 \x01(\tR\x06column\x12!\n" +
@@ -3434,11 +3446,8 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"\x04task\x18\x02 \x01(\tR\x04task\x12\x18\n" +
 	"\adiscard\x18\x03 \x01(\bR\adiscard\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tR\trequestId\"J\n" +
-	"\x12DeleteTaskResponse\x124\n" +
-	"\n" +
-	"checkpoint\x18\x01 \x01(\v2\x14.kango.v1.CheckpointR\n" +
-	"checkpoint\"n\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\"\x14\n" +
+	"\x12DeleteTaskResponse\"n\n" +
 	"\x12WaitForTaskRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
 	"\x04task\x18\x02 \x01(\tR\x04task\x12*\n" +
@@ -3552,14 +3561,11 @@ const file_kango_v1_task_proto_rawDesc = "" +
 	"request_id\x18\x06 \x01(\tR\trequestIdB\b\n" +
 	"\x06action\"H\n" +
 	"\x13ChangeTasksResponse\x121\n" +
-	"\boutcomes\x18\x01 \x03(\v2\x15.kango.v1.TaskOutcomeR\boutcomes\"\x91\x01\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x15.kango.v1.TaskOutcomeR\boutcomes\"[\n" +
 	"\vTaskOutcome\x12\x12\n" +
 	"\x04task\x18\x01 \x01(\tR\x04task\x12\"\n" +
 	"\x04card\x18\x02 \x01(\v2\x0e.kango.v1.TaskR\x04card\x12\x14\n" +
-	"\x05error\x18\x03 \x01(\tR\x05error\x124\n" +
-	"\n" +
-	"checkpoint\x18\x04 \x01(\v2\x14.kango.v1.CheckpointR\n" +
-	"checkpoint\"U\n" +
+	"\x05error\x18\x03 \x01(\tR\x05error\"U\n" +
 	"\x14GetAttachmentRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12#\n" +
 	"\rattachment_id\x18\x02 \x01(\tR\fattachmentId\"a\n" +
@@ -3706,67 +3712,65 @@ var file_kango_v1_task_proto_depIdxs = []int32{
 	1,  // 15: kango.v1.FindTasksResponse.tasks:type_name -> kango.v1.Task
 	48, // 16: kango.v1.FindTasksResponse.items:type_name -> kango.v1.BacklogItem
 	1,  // 17: kango.v1.MoveTaskResponse.task:type_name -> kango.v1.Task
-	4,  // 18: kango.v1.DeleteTaskResponse.checkpoint:type_name -> kango.v1.Checkpoint
-	0,  // 19: kango.v1.WaitForTaskRequest.state:type_name -> kango.v1.AgentState
-	1,  // 20: kango.v1.WaitForTaskResponse.task:type_name -> kango.v1.Task
-	21, // 21: kango.v1.TaskChange.description_edits:type_name -> kango.v1.TextEdit
-	50, // 22: kango.v1.TaskChange.labels:type_name -> kango.v1.Labels
-	47, // 23: kango.v1.TaskChange.attachments:type_name -> kango.v1.NewAttachment
-	20, // 24: kango.v1.UpdateTaskRequest.change:type_name -> kango.v1.TaskChange
-	1,  // 25: kango.v1.UpdateTaskResponse.task:type_name -> kango.v1.Task
-	1,  // 26: kango.v1.SearchTasksResponse.tasks:type_name -> kango.v1.Task
-	48, // 27: kango.v1.SearchTasksResponse.items:type_name -> kango.v1.BacklogItem
-	45, // 28: kango.v1.GetSummaryResponse.tasks_by_column:type_name -> kango.v1.GetSummaryResponse.TasksByColumnEntry
-	28, // 29: kango.v1.GetSummaryResponse.labels:type_name -> kango.v1.LabelUse
-	1,  // 30: kango.v1.TransferTaskResponse.task:type_name -> kango.v1.Task
-	48, // 31: kango.v1.DemoteTaskResponse.item:type_name -> kango.v1.BacklogItem
-	14, // 32: kango.v1.ChangeTasksRequest.move:type_name -> kango.v1.MoveTaskRequest
-	22, // 33: kango.v1.ChangeTasksRequest.update:type_name -> kango.v1.UpdateTaskRequest
-	16, // 34: kango.v1.ChangeTasksRequest.delete:type_name -> kango.v1.DeleteTaskRequest
-	37, // 35: kango.v1.ChangeTasksResponse.outcomes:type_name -> kango.v1.TaskOutcome
-	1,  // 36: kango.v1.TaskOutcome.card:type_name -> kango.v1.Task
-	4,  // 37: kango.v1.TaskOutcome.checkpoint:type_name -> kango.v1.Checkpoint
-	49, // 38: kango.v1.GetAttachmentResponse.attachment:type_name -> kango.v1.Attachment
-	49, // 39: kango.v1.RemoveAttachmentResponse.attachment:type_name -> kango.v1.Attachment
-	5,  // 40: kango.v1.TaskService.CreateTask:input_type -> kango.v1.CreateTaskRequest
-	7,  // 41: kango.v1.TaskService.GetTask:input_type -> kango.v1.GetTaskRequest
-	9,  // 42: kango.v1.TaskService.ListTasks:input_type -> kango.v1.ListTasksRequest
-	12, // 43: kango.v1.TaskService.FindTasks:input_type -> kango.v1.FindTasksRequest
-	24, // 44: kango.v1.TaskService.SearchTasks:input_type -> kango.v1.SearchTasksRequest
-	26, // 45: kango.v1.TaskService.GetSummary:input_type -> kango.v1.GetSummaryRequest
-	22, // 46: kango.v1.TaskService.UpdateTask:input_type -> kango.v1.UpdateTaskRequest
-	29, // 47: kango.v1.TaskService.ReorderTasks:input_type -> kango.v1.ReorderTasksRequest
-	31, // 48: kango.v1.TaskService.TransferTask:input_type -> kango.v1.TransferTaskRequest
-	33, // 49: kango.v1.TaskService.DemoteTask:input_type -> kango.v1.DemoteTaskRequest
-	35, // 50: kango.v1.TaskService.ChangeTasks:input_type -> kango.v1.ChangeTasksRequest
-	38, // 51: kango.v1.TaskService.GetAttachment:input_type -> kango.v1.GetAttachmentRequest
-	40, // 52: kango.v1.TaskService.RemoveAttachment:input_type -> kango.v1.RemoveAttachmentRequest
-	42, // 53: kango.v1.TaskService.UpdateLabel:input_type -> kango.v1.UpdateLabelRequest
-	14, // 54: kango.v1.TaskService.MoveTask:input_type -> kango.v1.MoveTaskRequest
-	16, // 55: kango.v1.TaskService.DeleteTask:input_type -> kango.v1.DeleteTaskRequest
-	18, // 56: kango.v1.TaskService.WaitForTask:input_type -> kango.v1.WaitForTaskRequest
-	6,  // 57: kango.v1.TaskService.CreateTask:output_type -> kango.v1.CreateTaskResponse
-	8,  // 58: kango.v1.TaskService.GetTask:output_type -> kango.v1.GetTaskResponse
-	10, // 59: kango.v1.TaskService.ListTasks:output_type -> kango.v1.ListTasksResponse
-	13, // 60: kango.v1.TaskService.FindTasks:output_type -> kango.v1.FindTasksResponse
-	25, // 61: kango.v1.TaskService.SearchTasks:output_type -> kango.v1.SearchTasksResponse
-	27, // 62: kango.v1.TaskService.GetSummary:output_type -> kango.v1.GetSummaryResponse
-	23, // 63: kango.v1.TaskService.UpdateTask:output_type -> kango.v1.UpdateTaskResponse
-	30, // 64: kango.v1.TaskService.ReorderTasks:output_type -> kango.v1.ReorderTasksResponse
-	32, // 65: kango.v1.TaskService.TransferTask:output_type -> kango.v1.TransferTaskResponse
-	34, // 66: kango.v1.TaskService.DemoteTask:output_type -> kango.v1.DemoteTaskResponse
-	36, // 67: kango.v1.TaskService.ChangeTasks:output_type -> kango.v1.ChangeTasksResponse
-	39, // 68: kango.v1.TaskService.GetAttachment:output_type -> kango.v1.GetAttachmentResponse
-	41, // 69: kango.v1.TaskService.RemoveAttachment:output_type -> kango.v1.RemoveAttachmentResponse
-	43, // 70: kango.v1.TaskService.UpdateLabel:output_type -> kango.v1.UpdateLabelResponse
-	15, // 71: kango.v1.TaskService.MoveTask:output_type -> kango.v1.MoveTaskResponse
-	17, // 72: kango.v1.TaskService.DeleteTask:output_type -> kango.v1.DeleteTaskResponse
-	19, // 73: kango.v1.TaskService.WaitForTask:output_type -> kango.v1.WaitForTaskResponse
-	57, // [57:74] is the sub-list for method output_type
-	40, // [40:57] is the sub-list for method input_type
-	40, // [40:40] is the sub-list for extension type_name
-	40, // [40:40] is the sub-list for extension extendee
-	0,  // [0:40] is the sub-list for field type_name
+	0,  // 18: kango.v1.WaitForTaskRequest.state:type_name -> kango.v1.AgentState
+	1,  // 19: kango.v1.WaitForTaskResponse.task:type_name -> kango.v1.Task
+	21, // 20: kango.v1.TaskChange.description_edits:type_name -> kango.v1.TextEdit
+	50, // 21: kango.v1.TaskChange.labels:type_name -> kango.v1.Labels
+	47, // 22: kango.v1.TaskChange.attachments:type_name -> kango.v1.NewAttachment
+	20, // 23: kango.v1.UpdateTaskRequest.change:type_name -> kango.v1.TaskChange
+	1,  // 24: kango.v1.UpdateTaskResponse.task:type_name -> kango.v1.Task
+	1,  // 25: kango.v1.SearchTasksResponse.tasks:type_name -> kango.v1.Task
+	48, // 26: kango.v1.SearchTasksResponse.items:type_name -> kango.v1.BacklogItem
+	45, // 27: kango.v1.GetSummaryResponse.tasks_by_column:type_name -> kango.v1.GetSummaryResponse.TasksByColumnEntry
+	28, // 28: kango.v1.GetSummaryResponse.labels:type_name -> kango.v1.LabelUse
+	1,  // 29: kango.v1.TransferTaskResponse.task:type_name -> kango.v1.Task
+	48, // 30: kango.v1.DemoteTaskResponse.item:type_name -> kango.v1.BacklogItem
+	14, // 31: kango.v1.ChangeTasksRequest.move:type_name -> kango.v1.MoveTaskRequest
+	22, // 32: kango.v1.ChangeTasksRequest.update:type_name -> kango.v1.UpdateTaskRequest
+	16, // 33: kango.v1.ChangeTasksRequest.delete:type_name -> kango.v1.DeleteTaskRequest
+	37, // 34: kango.v1.ChangeTasksResponse.outcomes:type_name -> kango.v1.TaskOutcome
+	1,  // 35: kango.v1.TaskOutcome.card:type_name -> kango.v1.Task
+	49, // 36: kango.v1.GetAttachmentResponse.attachment:type_name -> kango.v1.Attachment
+	49, // 37: kango.v1.RemoveAttachmentResponse.attachment:type_name -> kango.v1.Attachment
+	5,  // 38: kango.v1.TaskService.CreateTask:input_type -> kango.v1.CreateTaskRequest
+	7,  // 39: kango.v1.TaskService.GetTask:input_type -> kango.v1.GetTaskRequest
+	9,  // 40: kango.v1.TaskService.ListTasks:input_type -> kango.v1.ListTasksRequest
+	12, // 41: kango.v1.TaskService.FindTasks:input_type -> kango.v1.FindTasksRequest
+	24, // 42: kango.v1.TaskService.SearchTasks:input_type -> kango.v1.SearchTasksRequest
+	26, // 43: kango.v1.TaskService.GetSummary:input_type -> kango.v1.GetSummaryRequest
+	22, // 44: kango.v1.TaskService.UpdateTask:input_type -> kango.v1.UpdateTaskRequest
+	29, // 45: kango.v1.TaskService.ReorderTasks:input_type -> kango.v1.ReorderTasksRequest
+	31, // 46: kango.v1.TaskService.TransferTask:input_type -> kango.v1.TransferTaskRequest
+	33, // 47: kango.v1.TaskService.DemoteTask:input_type -> kango.v1.DemoteTaskRequest
+	35, // 48: kango.v1.TaskService.ChangeTasks:input_type -> kango.v1.ChangeTasksRequest
+	38, // 49: kango.v1.TaskService.GetAttachment:input_type -> kango.v1.GetAttachmentRequest
+	40, // 50: kango.v1.TaskService.RemoveAttachment:input_type -> kango.v1.RemoveAttachmentRequest
+	42, // 51: kango.v1.TaskService.UpdateLabel:input_type -> kango.v1.UpdateLabelRequest
+	14, // 52: kango.v1.TaskService.MoveTask:input_type -> kango.v1.MoveTaskRequest
+	16, // 53: kango.v1.TaskService.DeleteTask:input_type -> kango.v1.DeleteTaskRequest
+	18, // 54: kango.v1.TaskService.WaitForTask:input_type -> kango.v1.WaitForTaskRequest
+	6,  // 55: kango.v1.TaskService.CreateTask:output_type -> kango.v1.CreateTaskResponse
+	8,  // 56: kango.v1.TaskService.GetTask:output_type -> kango.v1.GetTaskResponse
+	10, // 57: kango.v1.TaskService.ListTasks:output_type -> kango.v1.ListTasksResponse
+	13, // 58: kango.v1.TaskService.FindTasks:output_type -> kango.v1.FindTasksResponse
+	25, // 59: kango.v1.TaskService.SearchTasks:output_type -> kango.v1.SearchTasksResponse
+	27, // 60: kango.v1.TaskService.GetSummary:output_type -> kango.v1.GetSummaryResponse
+	23, // 61: kango.v1.TaskService.UpdateTask:output_type -> kango.v1.UpdateTaskResponse
+	30, // 62: kango.v1.TaskService.ReorderTasks:output_type -> kango.v1.ReorderTasksResponse
+	32, // 63: kango.v1.TaskService.TransferTask:output_type -> kango.v1.TransferTaskResponse
+	34, // 64: kango.v1.TaskService.DemoteTask:output_type -> kango.v1.DemoteTaskResponse
+	36, // 65: kango.v1.TaskService.ChangeTasks:output_type -> kango.v1.ChangeTasksResponse
+	39, // 66: kango.v1.TaskService.GetAttachment:output_type -> kango.v1.GetAttachmentResponse
+	41, // 67: kango.v1.TaskService.RemoveAttachment:output_type -> kango.v1.RemoveAttachmentResponse
+	43, // 68: kango.v1.TaskService.UpdateLabel:output_type -> kango.v1.UpdateLabelResponse
+	15, // 69: kango.v1.TaskService.MoveTask:output_type -> kango.v1.MoveTaskResponse
+	17, // 70: kango.v1.TaskService.DeleteTask:output_type -> kango.v1.DeleteTaskResponse
+	19, // 71: kango.v1.TaskService.WaitForTask:output_type -> kango.v1.WaitForTaskResponse
+	55, // [55:72] is the sub-list for method output_type
+	38, // [38:55] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_kango_v1_task_proto_init() }

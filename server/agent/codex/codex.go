@@ -86,7 +86,11 @@ func (Adapter) Arguments(launch agent.Launch) ([]string, error) {
 	args = append(args, "--no-daemon")
 	args = append(args, modeFlags[launch.Mode]...)
 	if launch.Mode == agent.ModeAcceptEdits || launch.Mode == agent.ModeAuto {
-		for _, dir := range launch.GitDirs {
+		dirs, err := launch.GitDirs()
+		if err != nil {
+			return nil, err
+		}
+		for _, dir := range dirs {
 			args = append(args, "--add-dir", dir)
 		}
 	}

@@ -7,6 +7,15 @@ import (
 	"context"
 )
 
+const deleteCheckpoint = `-- name: DeleteCheckpoint :exec
+DELETE FROM checkpoints WHERE id = ?
+`
+
+func (q *Queries) DeleteCheckpoint(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, deleteCheckpoint, id)
+	return err
+}
+
 const finishEffect = `-- name: FinishEffect :exec
 UPDATE task_effects SET status = ?, error = ? WHERE id = ?
 `
@@ -17,7 +26,7 @@ func (q *Queries) FinishEffect(ctx context.Context, status EffectStatus, error s
 }
 
 const getCheckpoint = `-- name: GetCheckpoint :one
-SELECT id, task_id, ref, folder, branch_name, reason, created_at FROM checkpoints WHERE id = ?
+SELECT id, task_id, number, turn, parent_id, in_place, branch_name, reason, created_at FROM checkpoints WHERE id = ?
 `
 
 func (q *Queries) GetCheckpoint(ctx context.Context, id string) (Checkpoint, error) {
@@ -26,8 +35,10 @@ func (q *Queries) GetCheckpoint(ctx context.Context, id string) (Checkpoint, err
 	err := row.Scan(
 		&i.ID,
 		&i.TaskID,
-		&i.Ref,
-		&i.Folder,
+		&i.Number,
+		&i.Turn,
+		&i.ParentID,
+		&i.InPlace,
 		&i.BranchName,
 		&i.Reason,
 		&i.CreatedAt,
@@ -36,7 +47,7 @@ func (q *Queries) GetCheckpoint(ctx context.Context, id string) (Checkpoint, err
 }
 
 const getEffect = `-- name: GetEffect :one
-SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at FROM task_effects WHERE id = ?
+SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, argument, undoes, undo_json, caller, status, error, request_id, created_at FROM task_effects WHERE id = ?
 `
 
 func (q *Queries) GetEffect(ctx context.Context, id int64) (TaskEffect, error) {
@@ -52,6 +63,9 @@ func (q *Queries) GetEffect(ctx context.Context, id int64) (TaskEffect, error) {
 		&i.ToProjectID,
 		&i.Message,
 		&i.Discard,
+		&i.Argument,
+		&i.Undoes,
+		&i.UndoJson,
 		&i.Caller,
 		&i.Status,
 		&i.Error,
@@ -62,7 +76,7 @@ func (q *Queries) GetEffect(ctx context.Context, id int64) (TaskEffect, error) {
 }
 
 const getEffectByRequest = `-- name: GetEffectByRequest :one
-SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at FROM task_effects WHERE request_id = ?
+SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, argument, undoes, undo_json, caller, status, error, request_id, created_at FROM task_effects WHERE request_id = ?
 `
 
 func (q *Queries) GetEffectByRequest(ctx context.Context, requestID string) (TaskEffect, error) {
@@ -78,6 +92,9 @@ func (q *Queries) GetEffectByRequest(ctx context.Context, requestID string) (Tas
 		&i.ToProjectID,
 		&i.Message,
 		&i.Discard,
+		&i.Argument,
+		&i.Undoes,
+		&i.UndoJson,
 		&i.Caller,
 		&i.Status,
 		&i.Error,
@@ -88,14 +105,16 @@ func (q *Queries) GetEffectByRequest(ctx context.Context, requestID string) (Tas
 }
 
 const insertCheckpoint = `-- name: InsertCheckpoint :exec
-INSERT INTO checkpoints (id, task_id, ref, folder, branch_name, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)
+INSERT INTO checkpoints (id, task_id, number, turn, parent_id, in_place, branch_name, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type InsertCheckpointParams struct {
 	ID         string
 	TaskID     string
-	Ref        string
-	Folder     string
+	Number     int64
+	Turn       int64
+	ParentID   string
+	InPlace    bool
 	BranchName string
 	Reason     string
 	CreatedAt  string
@@ -105,8 +124,10 @@ func (q *Queries) InsertCheckpoint(ctx context.Context, arg InsertCheckpointPara
 	_, err := q.db.ExecContext(ctx, insertCheckpoint,
 		arg.ID,
 		arg.TaskID,
-		arg.Ref,
-		arg.Folder,
+		arg.Number,
+		arg.Turn,
+		arg.ParentID,
+		arg.InPlace,
 		arg.BranchName,
 		arg.Reason,
 		arg.CreatedAt,
@@ -116,10 +137,10 @@ func (q *Queries) InsertCheckpoint(ctx context.Context, arg InsertCheckpointPara
 
 const insertEffect = `-- name: InsertEffect :one
 INSERT INTO task_effects (
-  task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard,
+  task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, argument, undoes,
   caller, request_id, created_at
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-RETURNING id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+RETURNING id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, argument, undoes, undo_json, caller, status, error, request_id, created_at
 `
 
 type InsertEffectParams struct {
@@ -131,6 +152,8 @@ type InsertEffectParams struct {
 	ToProjectID    string
 	Message        string
 	Discard        bool
+	Argument       string
+	Undoes         int64
 	Caller         string
 	RequestID      string
 	CreatedAt      string
@@ -146,6 +169,8 @@ func (q *Queries) InsertEffect(ctx context.Context, arg InsertEffectParams) (Tas
 		arg.ToProjectID,
 		arg.Message,
 		arg.Discard,
+		arg.Argument,
+		arg.Undoes,
 		arg.Caller,
 		arg.RequestID,
 		arg.CreatedAt,
@@ -161,6 +186,9 @@ func (q *Queries) InsertEffect(ctx context.Context, arg InsertEffectParams) (Tas
 		&i.ToProjectID,
 		&i.Message,
 		&i.Discard,
+		&i.Argument,
+		&i.Undoes,
+		&i.UndoJson,
 		&i.Caller,
 		&i.Status,
 		&i.Error,
@@ -171,7 +199,7 @@ func (q *Queries) InsertEffect(ctx context.Context, arg InsertEffectParams) (Tas
 }
 
 const listCheckpoints = `-- name: ListCheckpoints :many
-SELECT id, task_id, ref, folder, branch_name, reason, created_at FROM checkpoints WHERE task_id = ? ORDER BY created_at DESC
+SELECT id, task_id, number, turn, parent_id, in_place, branch_name, reason, created_at FROM checkpoints WHERE task_id = ? ORDER BY number DESC
 `
 
 func (q *Queries) ListCheckpoints(ctx context.Context, taskID string) ([]Checkpoint, error) {
@@ -186,8 +214,10 @@ func (q *Queries) ListCheckpoints(ctx context.Context, taskID string) ([]Checkpo
 		if err := rows.Scan(
 			&i.ID,
 			&i.TaskID,
-			&i.Ref,
-			&i.Folder,
+			&i.Number,
+			&i.Turn,
+			&i.ParentID,
+			&i.InPlace,
 			&i.BranchName,
 			&i.Reason,
 			&i.CreatedAt,
@@ -205,8 +235,53 @@ func (q *Queries) ListCheckpoints(ctx context.Context, taskID string) ([]Checkpo
 	return items, nil
 }
 
+const listFinishedEffects = `-- name: ListFinishedEffects :many
+SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, argument, undoes, undo_json, caller, status, error, request_id, created_at FROM task_effects WHERE task_id = ? AND status != 'pending' AND kind != 'checkpoint' ORDER BY id DESC LIMIT 1000
+`
+
+func (q *Queries) ListFinishedEffects(ctx context.Context, taskID string) ([]TaskEffect, error) {
+	rows, err := q.db.QueryContext(ctx, listFinishedEffects, taskID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskEffect
+	for rows.Next() {
+		var i TaskEffect
+		if err := rows.Scan(
+			&i.ID,
+			&i.TaskID,
+			&i.Kind,
+			&i.FromSwimlaneID,
+			&i.FromPosition,
+			&i.ToSwimlaneID,
+			&i.ToProjectID,
+			&i.Message,
+			&i.Discard,
+			&i.Argument,
+			&i.Undoes,
+			&i.UndoJson,
+			&i.Caller,
+			&i.Status,
+			&i.Error,
+			&i.RequestID,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listPendingEffects = `-- name: ListPendingEffects :many
-SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, caller, status, error, request_id, created_at FROM task_effects WHERE task_id = ? AND status = 'pending' ORDER BY id
+SELECT id, task_id, kind, from_swimlane_id, from_position, to_swimlane_id, to_project_id, message, discard, argument, undoes, undo_json, caller, status, error, request_id, created_at FROM task_effects WHERE task_id = ? AND status = 'pending' ORDER BY id
 `
 
 func (q *Queries) ListPendingEffects(ctx context.Context, taskID string) ([]TaskEffect, error) {
@@ -228,6 +303,9 @@ func (q *Queries) ListPendingEffects(ctx context.Context, taskID string) ([]Task
 			&i.ToProjectID,
 			&i.Message,
 			&i.Discard,
+			&i.Argument,
+			&i.Undoes,
+			&i.UndoJson,
 			&i.Caller,
 			&i.Status,
 			&i.Error,
@@ -272,4 +350,13 @@ func (q *Queries) ListTasksWithPendingEffects(ctx context.Context) ([]string, er
 		return nil, err
 	}
 	return items, nil
+}
+
+const setEffectUndo = `-- name: SetEffectUndo :exec
+UPDATE task_effects SET undo_json = ? WHERE id = ?
+`
+
+func (q *Queries) SetEffectUndo(ctx context.Context, undoJson string, iD int64) error {
+	_, err := q.db.ExecContext(ctx, setEffectUndo, undoJson, iD)
+	return err
 }

@@ -42,8 +42,10 @@ type BoardProfile struct {
 type Checkpoint struct {
 	ID         string
 	TaskID     string
-	Ref        string
-	Folder     string
+	Number     int64
+	Turn       int64
+	ParentID   string
+	InPlace    bool
 	BranchName string
 	Reason     string
 	CreatedAt  string
@@ -97,7 +99,7 @@ type Session struct {
 	QueuedAt       string
 	StartedAt      string
 	EndedAt        string
-	Retired        bool
+	RetiredBy      int64
 }
 
 type SessionMessagesSent struct {
@@ -169,6 +171,7 @@ type Task struct {
 	BaseBranch          string
 	ResolvedBaseBranch  string
 	RestoreCheckpointID string
+	SetupOutput         string
 	PrNumber            int64
 	PrUrl               string
 	Progress            string
@@ -200,6 +203,9 @@ type TaskEffect struct {
 	ToProjectID    string
 	Message        string
 	Discard        bool
+	Argument       string
+	Undoes         int64
+	UndoJson       string
 	Caller         string
 	Status         EffectStatus
 	Error          string

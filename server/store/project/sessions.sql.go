@@ -9,7 +9,7 @@ import (
 )
 
 const getLastSessionOfAgent = `-- name: GetLastSessionOfAgent :one
-SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired FROM sessions WHERE task_id = ? AND session_type = ? AND NOT retired ORDER BY queued_at DESC LIMIT 1
+SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired_by FROM sessions WHERE task_id = ? AND session_type = ? AND retired_by = 0 ORDER BY queued_at DESC LIMIT 1
 `
 
 func (q *Queries) GetLastSessionOfAgent(ctx context.Context, taskID string, sessionType string) (Session, error) {
@@ -38,13 +38,13 @@ func (q *Queries) GetLastSessionOfAgent(ctx context.Context, taskID string, sess
 		&i.QueuedAt,
 		&i.StartedAt,
 		&i.EndedAt,
-		&i.Retired,
+		&i.RetiredBy,
 	)
 	return i, err
 }
 
 const getSession = `-- name: GetSession :one
-SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired FROM sessions WHERE id = ?
+SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired_by FROM sessions WHERE id = ?
 `
 
 func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
@@ -73,7 +73,7 @@ func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
 		&i.QueuedAt,
 		&i.StartedAt,
 		&i.EndedAt,
-		&i.Retired,
+		&i.RetiredBy,
 	)
 	return i, err
 }
@@ -81,7 +81,7 @@ func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
 const insertSession = `-- name: InsertSession :one
 INSERT INTO sessions (id, task_id, session_type, agent_session_id, transcript_path, cwd, permission_mode, model, effort, status, queued_at)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?)
-RETURNING id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired
+RETURNING id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired_by
 `
 
 type InsertSessionParams struct {
@@ -134,13 +134,13 @@ func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (S
 		&i.QueuedAt,
 		&i.StartedAt,
 		&i.EndedAt,
-		&i.Retired,
+		&i.RetiredBy,
 	)
 	return i, err
 }
 
 const listOpenSessions = `-- name: ListOpenSessions :many
-SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired FROM sessions WHERE status IN ('queued', 'running')
+SELECT id, task_id, session_type, agent_session_id, transcript_path, command, cwd, permission_mode, model, effort, prompt, status, phase, reports, detail, token_hash, pid, last_event, exit_code, queued_at, started_at, ended_at, retired_by FROM sessions WHERE status IN ('queued', 'running')
 `
 
 func (q *Queries) ListOpenSessions(ctx context.Context) ([]Session, error) {
@@ -175,7 +175,7 @@ func (q *Queries) ListOpenSessions(ctx context.Context) ([]Session, error) {
 			&i.QueuedAt,
 			&i.StartedAt,
 			&i.EndedAt,
-			&i.Retired,
+			&i.RetiredBy,
 		); err != nil {
 			return nil, err
 		}
@@ -218,11 +218,20 @@ func (q *Queries) ListSessionIDs(ctx context.Context, taskID string) ([]string, 
 }
 
 const retireSessions = `-- name: RetireSessions :exec
-UPDATE sessions SET retired = TRUE WHERE task_id = ?
+UPDATE sessions SET retired_by = ? WHERE task_id = ? AND retired_by = 0
 `
 
-func (q *Queries) RetireSessions(ctx context.Context, taskID string) error {
-	_, err := q.db.ExecContext(ctx, retireSessions, taskID)
+func (q *Queries) RetireSessions(ctx context.Context, retiredBy int64, taskID string) error {
+	_, err := q.db.ExecContext(ctx, retireSessions, retiredBy, taskID)
+	return err
+}
+
+const reviveSessions = `-- name: ReviveSessions :exec
+UPDATE sessions SET retired_by = 0 WHERE retired_by = ? AND task_id = ?
+`
+
+func (q *Queries) ReviveSessions(ctx context.Context, retiredBy int64, taskID string) error {
+	_, err := q.db.ExecContext(ctx, reviveSessions, retiredBy, taskID)
 	return err
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 const getTask = `-- name: GetTask :one
-SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, model_override, effort_override, permission_mode, bypass_approved, pinned, frozen, profile_id, auto_command, session_id, paused, use_worktree, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, pr_number, pr_url, progress, error, request_id, created_at, updated_at, archived_at, deleted_at FROM tasks WHERE id = ?
+SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, model_override, effort_override, permission_mode, bypass_approved, pinned, frozen, profile_id, auto_command, session_id, paused, use_worktree, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, setup_output, pr_number, pr_url, progress, error, request_id, created_at, updated_at, archived_at, deleted_at FROM tasks WHERE id = ?
 `
 
 func (q *Queries) GetTask(ctx context.Context, id string) (Task, error) {
@@ -41,6 +41,55 @@ func (q *Queries) GetTask(ctx context.Context, id string) (Task, error) {
 		&i.BaseBranch,
 		&i.ResolvedBaseBranch,
 		&i.RestoreCheckpointID,
+		&i.SetupOutput,
+		&i.PrNumber,
+		&i.PrUrl,
+		&i.Progress,
+		&i.Error,
+		&i.RequestID,
+		&i.CreatedAt,
+		&i.UpdatedAt,
+		&i.ArchivedAt,
+		&i.DeletedAt,
+	)
+	return i, err
+}
+
+const getTaskByNumber = `-- name: GetTaskByNumber :one
+SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, model_override, effort_override, permission_mode, bypass_approved, pinned, frozen, profile_id, auto_command, session_id, paused, use_worktree, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, setup_output, pr_number, pr_url, progress, error, request_id, created_at, updated_at, archived_at, deleted_at FROM tasks WHERE display_id = ?
+`
+
+func (q *Queries) GetTaskByNumber(ctx context.Context, displayID int64) (Task, error) {
+	row := q.db.QueryRowContext(ctx, getTaskByNumber, displayID)
+	var i Task
+	err := row.Scan(
+		&i.ID,
+		&i.DisplayID,
+		&i.Title,
+		&i.Description,
+		&i.SwimlaneID,
+		&i.Position,
+		&i.Priority,
+		&i.Labels,
+		&i.AgentOverride,
+		&i.ModelOverride,
+		&i.EffortOverride,
+		&i.PermissionMode,
+		&i.BypassApproved,
+		&i.Pinned,
+		&i.Frozen,
+		&i.ProfileID,
+		&i.AutoCommand,
+		&i.SessionID,
+		&i.Paused,
+		&i.UseWorktree,
+		&i.WorktreePath,
+		&i.BranchName,
+		&i.OwnBranch,
+		&i.BaseBranch,
+		&i.ResolvedBaseBranch,
+		&i.RestoreCheckpointID,
+		&i.SetupOutput,
 		&i.PrNumber,
 		&i.PrUrl,
 		&i.Progress,
@@ -87,6 +136,17 @@ func (q *Queries) InsertTask(ctx context.Context, arg InsertTaskParams) error {
 		arg.CreatedAt,
 	)
 	return err
+}
+
+const lastTaskChange = `-- name: LastTaskChange :one
+SELECT CAST(COALESCE(MAX(updated_at), '') AS TEXT) FROM tasks
+`
+
+func (q *Queries) LastTaskChange(ctx context.Context) (string, error) {
+	row := q.db.QueryRowContext(ctx, lastTaskChange)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const listTaskIDsByBranch = `-- name: ListTaskIDsByBranch :many
@@ -143,8 +203,64 @@ func (q *Queries) ListTaskIDsByPR(ctx context.Context, prNumber int64) ([]string
 	return items, nil
 }
 
+const listTaskIDsDeletedBefore = `-- name: ListTaskIDsDeletedBefore :many
+SELECT id FROM tasks WHERE deleted_at != '' AND deleted_at < ?
+`
+
+func (q *Queries) ListTaskIDsDeletedBefore(ctx context.Context, deletedAt string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listTaskIDsDeletedBefore, deletedAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listTaskIDsWithFiles = `-- name: ListTaskIDsWithFiles :many
+SELECT id FROM tasks
+WHERE worktree_path != '' OR id IN (SELECT task_id FROM checkpoints UNION SELECT task_id FROM sessions UNION SELECT task_id FROM task_attachments)
+ORDER BY display_id
+`
+
+func (q *Queries) ListTaskIDsWithFiles(ctx context.Context) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listTaskIDsWithFiles)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listTasksAfter = `-- name: ListTasksAfter :many
-SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, model_override, effort_override, permission_mode, bypass_approved, pinned, frozen, profile_id, auto_command, session_id, paused, use_worktree, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, pr_number, pr_url, progress, error, request_id, created_at, updated_at, archived_at, deleted_at FROM tasks WHERE display_id > ? AND deleted_at = '' ORDER BY display_id LIMIT 500
+SELECT id, display_id, title, description, swimlane_id, position, priority, labels, agent_override, model_override, effort_override, permission_mode, bypass_approved, pinned, frozen, profile_id, auto_command, session_id, paused, use_worktree, worktree_path, branch_name, own_branch, base_branch, resolved_base_branch, restore_checkpoint_id, setup_output, pr_number, pr_url, progress, error, request_id, created_at, updated_at, archived_at, deleted_at FROM tasks WHERE display_id > ? AND deleted_at = '' ORDER BY display_id LIMIT 500
 `
 
 func (q *Queries) ListTasksAfter(ctx context.Context, displayID int64) ([]Task, error) {
@@ -183,6 +299,7 @@ func (q *Queries) ListTasksAfter(ctx context.Context, displayID int64) ([]Task, 
 			&i.BaseBranch,
 			&i.ResolvedBaseBranch,
 			&i.RestoreCheckpointID,
+			&i.SetupOutput,
 			&i.PrNumber,
 			&i.PrUrl,
 			&i.Progress,
@@ -217,6 +334,60 @@ func (q *Queries) NextTaskNumber(ctx context.Context) (int64, error) {
 	return value, err
 }
 
+const purgeAttachments = `-- name: PurgeAttachments :exec
+DELETE FROM task_attachments WHERE task_id = ?
+`
+
+func (q *Queries) PurgeAttachments(ctx context.Context, taskID string) error {
+	_, err := q.db.ExecContext(ctx, purgeAttachments, taskID)
+	return err
+}
+
+const purgeCheckpoints = `-- name: PurgeCheckpoints :exec
+DELETE FROM checkpoints WHERE task_id = ?
+`
+
+func (q *Queries) PurgeCheckpoints(ctx context.Context, taskID string) error {
+	_, err := q.db.ExecContext(ctx, purgeCheckpoints, taskID)
+	return err
+}
+
+const purgeEffects = `-- name: PurgeEffects :exec
+DELETE FROM task_effects WHERE task_id = ?
+`
+
+func (q *Queries) PurgeEffects(ctx context.Context, taskID string) error {
+	_, err := q.db.ExecContext(ctx, purgeEffects, taskID)
+	return err
+}
+
+const purgeMessages = `-- name: PurgeMessages :exec
+DELETE FROM session_messages_sent WHERE task_id = ?
+`
+
+func (q *Queries) PurgeMessages(ctx context.Context, taskID string) error {
+	_, err := q.db.ExecContext(ctx, purgeMessages, taskID)
+	return err
+}
+
+const purgeSessions = `-- name: PurgeSessions :exec
+DELETE FROM sessions WHERE task_id = ?
+`
+
+func (q *Queries) PurgeSessions(ctx context.Context, taskID string) error {
+	_, err := q.db.ExecContext(ctx, purgeSessions, taskID)
+	return err
+}
+
+const purgeTask = `-- name: PurgeTask :exec
+DELETE FROM tasks WHERE id = ?
+`
+
+func (q *Queries) PurgeTask(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, purgeTask, id)
+	return err
+}
+
 const setTaskPosition = `-- name: SetTaskPosition :exec
 UPDATE tasks SET position = ? WHERE id = ?
 `
@@ -232,7 +403,7 @@ UPDATE tasks SET
   agent_override = ?, model_override = ?, effort_override = ?, permission_mode = ?, bypass_approved = ?,
   pinned = ?, frozen = ?, profile_id = ?, auto_command = ?, session_id = ?, paused = ?,
   use_worktree = ?, worktree_path = ?, branch_name = ?, own_branch = ?, base_branch = ?, resolved_base_branch = ?,
-  restore_checkpoint_id = ?, pr_number = ?, pr_url = ?, progress = ?, error = ?,
+  restore_checkpoint_id = ?, setup_output = ?, pr_number = ?, pr_url = ?, progress = ?, error = ?,
   updated_at = ?, archived_at = ?, deleted_at = ?
 WHERE id = ?
 `
@@ -262,6 +433,7 @@ type UpdateTaskParams struct {
 	BaseBranch          string
 	ResolvedBaseBranch  string
 	RestoreCheckpointID string
+	SetupOutput         string
 	PrNumber            int64
 	PrUrl               string
 	Progress            string
@@ -298,6 +470,7 @@ func (q *Queries) UpdateTask(ctx context.Context, arg UpdateTaskParams) error {
 		arg.BaseBranch,
 		arg.ResolvedBaseBranch,
 		arg.RestoreCheckpointID,
+		arg.SetupOutput,
 		arg.PrNumber,
 		arg.PrUrl,
 		arg.Progress,

@@ -48,6 +48,12 @@ const (
 	EffectStart  EffectKind = "start"
 	EffectPause  EffectKind = "pause"
 	EffectDelete EffectKind = "delete"
+	// EffectCheckpoint saves the worktree. With no argument, it marks the end of a turn.
+	EffectCheckpoint EffectKind = "checkpoint"
+	// EffectRewind, EffectUpdate and EffectSwitch change the worktree after saving it.
+	EffectRewind EffectKind = "rewind"
+	EffectUpdate EffectKind = "update"
+	EffectSwitch EffectKind = "switch"
 	// EffectRetune restarts a running agent whose model or effort has changed.
 	EffectRetune EffectKind = "retune"
 	// EffectDemote and EffectTransfer delete a task after copying it to the backlog or to another project.
@@ -62,6 +68,8 @@ type EffectStatus string
 const (
 	EffectPending EffectStatus = "pending"
 	EffectDone    EffectStatus = "done"
+	// EffectSetBack is a failure that sent the card back to where it was.
+	EffectSetBack EffectStatus = "set_back"
 	EffectFailed  EffectStatus = "failed"
 )
 

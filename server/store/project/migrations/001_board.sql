@@ -101,8 +101,9 @@ CREATE TABLE tasks (
   own_branch TEXT NOT NULL DEFAULT '',
   base_branch TEXT NOT NULL DEFAULT '',
   resolved_base_branch TEXT NOT NULL DEFAULT '',
-  -- The saved work that the task's next worktree gets back.
+  -- The checkpoint that the task gets back if it has no worktree: its latest, until it is reset.
   restore_checkpoint_id TEXT NOT NULL DEFAULT '',
+  setup_output TEXT NOT NULL DEFAULT '',
   pr_number INTEGER NOT NULL DEFAULT 0,
   pr_url TEXT NOT NULL DEFAULT '',
   progress TEXT NOT NULL DEFAULT '',
@@ -165,6 +166,12 @@ CREATE TABLE task_effects (
   -- For the agent in the new column.
   message TEXT NOT NULL,
   discard BOOLEAN NOT NULL,
+  -- The checkpoint to rewind to, the branch to switch to, or the reason for a checkpoint.
+  argument TEXT NOT NULL,
+  -- The id of the effect that this one reverses, or 0.
+  undoes INTEGER NOT NULL,
+  -- What the effect took away, as JSON, stored before it did.
+  undo_json TEXT NOT NULL DEFAULT '',
   -- Who asked: an agent session's id, a token's name after "token:", or '' for the owner.
   caller TEXT NOT NULL,
   status TEXT NOT NULL DEFAULT 'pending',
@@ -172,19 +179,25 @@ CREATE TABLE task_effects (
   request_id TEXT NOT NULL UNIQUE,
   created_at TEXT NOT NULL
 );
+CREATE INDEX task_effects_by_task ON task_effects (task_id);
 CREATE INDEX task_effects_pending ON task_effects (task_id, id) WHERE status = 'pending';
 
 CREATE TABLE checkpoints (
   id TEXT PRIMARY KEY,
   task_id TEXT NOT NULL REFERENCES tasks(id),
-  ref TEXT NOT NULL,
-  folder TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  -- The turn that it ended, or 0.
+  turn INTEGER NOT NULL,
+  -- The checkpoint that the files were last like, if any.
+  parent_id TEXT NOT NULL,
+  -- It is of the project's own folder, and so cannot be rewound to.
+  in_place BOOLEAN NOT NULL,
   -- Empty if HEAD was detached.
   branch_name TEXT NOT NULL,
   reason TEXT NOT NULL,
   created_at TEXT NOT NULL
 );
-CREATE INDEX checkpoints_by_task ON checkpoints (task_id, created_at);
+CREATE INDEX checkpoints_by_task ON checkpoints (task_id, number);
 
 -- One row for each run of an agent program. Its id is also its terminal's.
 CREATE TABLE sessions (
@@ -212,8 +225,8 @@ CREATE TABLE sessions (
   queued_at TEXT NOT NULL,
   started_at TEXT NOT NULL DEFAULT '',
   ended_at TEXT NOT NULL DEFAULT '',
-  -- Its task has been back to To Do since, so its conversation is not resumed.
-  retired BOOLEAN NOT NULL DEFAULT FALSE
+  -- The effect that has reset its task since, so that its conversation is not resumed, or 0.
+  retired_by INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX sessions_by_task ON sessions (task_id);
 

@@ -19,7 +19,10 @@ UPDATE sessions SET
 WHERE id = ?;
 
 -- name: GetLastSessionOfAgent :one
-SELECT * FROM sessions WHERE task_id = ? AND session_type = ? AND NOT retired ORDER BY queued_at DESC LIMIT 1;
+SELECT * FROM sessions WHERE task_id = ? AND session_type = ? AND retired_by = 0 ORDER BY queued_at DESC LIMIT 1;
 
 -- name: RetireSessions :exec
-UPDATE sessions SET retired = TRUE WHERE task_id = ?;
+UPDATE sessions SET retired_by = ? WHERE task_id = ? AND retired_by = 0;
+
+-- name: ReviveSessions :exec
+UPDATE sessions SET retired_by = 0 WHERE retired_by = ? AND task_id = ?;

@@ -29,6 +29,38 @@ UPDATE tasks SET
   agent_override = ?, model_override = ?, effort_override = ?, permission_mode = ?, bypass_approved = ?,
   pinned = ?, frozen = ?, profile_id = ?, auto_command = ?, session_id = ?, paused = ?,
   use_worktree = ?, worktree_path = ?, branch_name = ?, own_branch = ?, base_branch = ?, resolved_base_branch = ?,
-  restore_checkpoint_id = ?, pr_number = ?, pr_url = ?, progress = ?, error = ?,
+  restore_checkpoint_id = ?, setup_output = ?, pr_number = ?, pr_url = ?, progress = ?, error = ?,
   updated_at = ?, archived_at = ?, deleted_at = ?
 WHERE id = ?;
+
+-- name: GetTaskByNumber :one
+SELECT * FROM tasks WHERE display_id = ?;
+
+-- name: LastTaskChange :one
+SELECT CAST(COALESCE(MAX(updated_at), '') AS TEXT) FROM tasks;
+
+-- name: ListTaskIDsDeletedBefore :many
+SELECT id FROM tasks WHERE deleted_at != '' AND deleted_at < ?;
+
+-- name: ListTaskIDsWithFiles :many
+SELECT id FROM tasks
+WHERE worktree_path != '' OR id IN (SELECT task_id FROM checkpoints UNION SELECT task_id FROM sessions UNION SELECT task_id FROM task_attachments)
+ORDER BY display_id;
+
+-- name: PurgeEffects :exec
+DELETE FROM task_effects WHERE task_id = ?;
+
+-- name: PurgeCheckpoints :exec
+DELETE FROM checkpoints WHERE task_id = ?;
+
+-- name: PurgeMessages :exec
+DELETE FROM session_messages_sent WHERE task_id = ?;
+
+-- name: PurgeSessions :exec
+DELETE FROM sessions WHERE task_id = ?;
+
+-- name: PurgeAttachments :exec
+DELETE FROM task_attachments WHERE task_id = ?;
+
+-- name: PurgeTask :exec
+DELETE FROM tasks WHERE id = ?;
