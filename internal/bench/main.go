@@ -27,6 +27,8 @@ var benchmarks = []benchmark{
 	{"memory", "the idle server and host with 1,000 tasks", withKango(benchMemory)},
 	{"board", "MCP calls at 10,000 tasks and at 100", withKango(benchBoard)},
 	{"hook", "one call of kango hook", withKango(benchHook)},
+	{"start", "from a move to the agent's process, on 20,000 files", withKango(benchStart)},
+	{"checkpoint", "a checkpoint on 20,000 files", withKango(benchCheckpoint)},
 }
 
 func main() {
