@@ -28,7 +28,8 @@ const (
 // the kitty keyboard protocol, so Ctrl+C, Ctrl+V and the rest are left to the program.
 var CommandKeys = byPlatform(control|shift, super)
 
-var zoomKeys = byPlatform(control, super)
+// primaryKey is held to zoom, and to open a link.
+var primaryKey = byPlatform(control, super)
 
 func linkKey() string { return byPlatform("Ctrl", "Cmd") }
 
@@ -55,11 +56,11 @@ func (s *surface) command(pressed chord) func(*viewer.Viewer) {
 		return (*viewer.Viewer).SelectAll
 	case chord{fyne.KeyF, CommandKeys}:
 		return func(*viewer.Viewer) { s.terminal.Find() }
-	case chord{fyne.KeyEqual, zoomKeys}, chord{fyne.KeyEqual, zoomKeys | shift}, chord{fyne.KeyPlus, zoomKeys}:
+	case chord{fyne.KeyEqual, primaryKey}, chord{fyne.KeyEqual, primaryKey | shift}, chord{fyne.KeyPlus, primaryKey}:
 		return func(*viewer.Viewer) { s.zoomTo(s.fontSize + 1) }
-	case chord{fyne.KeyMinus, zoomKeys}:
+	case chord{fyne.KeyMinus, primaryKey}:
 		return func(*viewer.Viewer) { s.zoomTo(s.fontSize - 1) }
-	case chord{fyne.Key0, zoomKeys}:
+	case chord{fyne.Key0, primaryKey}:
 		return func(*viewer.Viewer) { s.zoomTo(defaultFontSize) }
 	case chord{fyne.KeyPageUp, shift}:
 		return func(v *viewer.Viewer) { v.Scroll(-max(v.Rows()-1, 1)) }

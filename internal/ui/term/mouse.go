@@ -70,7 +70,7 @@ func (s *surface) MouseDown(event *desktop.MouseEvent) {
 	s.terminal.change(func(v *viewer.Viewer) {
 		s.track(v, event.Position)
 		primary := event.Button == desktop.MouseButtonPrimary
-		if link := v.LinkAt(s.mouse.point); link.URL != nil && primary && event.Modifier&control != 0 {
+		if link := v.LinkAt(s.mouse.point); link.URL != nil && primary && event.Modifier&primaryKey != 0 {
 			s.terminal.OnLink(link.URL)
 			return
 		}
@@ -164,7 +164,7 @@ func (s *surface) MouseMoved(event *desktop.MouseEvent) {
 	}
 	s.terminal.change(func(v *viewer.Viewer) {
 		moved := s.track(v, event.Position)
-		v.Hover(v.LinkAt(s.mouse.point))
+		v.Hover(&s.mouse.point)
 		if moved && s.focused && wants(v, pb.MouseTracking_MOUSE_TRACKING_MOVES, s.modifiers()) {
 			s.report(v, pb.MouseAction_MOUSE_ACTION_MOVE, pb.MouseButton_MOUSE_BUTTON_UNSPECIFIED)
 		}
@@ -172,7 +172,7 @@ func (s *surface) MouseMoved(event *desktop.MouseEvent) {
 }
 
 // MouseOut implements desktop.Hoverable.
-func (s *surface) MouseOut() { s.terminal.change(func(v *viewer.Viewer) { v.Hover(viewer.Link{}) }) }
+func (s *surface) MouseOut() { s.terminal.change(func(v *viewer.Viewer) { v.Hover(nil) }) }
 
 // Cursor implements desktop.Cursorable.
 func (s *surface) Cursor() desktop.Cursor {

@@ -218,10 +218,10 @@ func TestZoomAndScaleChangeTheGrid(t *testing.T) {
 	f := show(t, viewertest.New(40, 10, "$"))
 	rig.Equal(t, "the columns", f.program.Room.GetColumns(), 40)
 	for range 7 {
-		f.key(fyne.KeyEqual, zoomKeys, nil)
+		f.key(fyne.KeyEqual, primaryKey, nil)
 	}
 	rig.Equal(t, "the columns at 20 points", f.program.Room.GetColumns(), 26)
-	f.key(fyne.Key0, zoomKeys, nil)
+	f.key(fyne.Key0, primaryKey, nil)
 
 	f.Window.Canvas().(test.WindowlessCanvas).SetScale(2)
 	f.terminal.redraw()

@@ -26,12 +26,11 @@ func (s *surface) Scrolled(event *fyne.ScrollEvent) {
 	left, up := wholeNotches(&s.mouse.wheel.DX), wholeNotches(&s.mouse.wheel.DY)
 	s.terminal.change(func(v *viewer.Viewer) {
 		s.track(v, event.Position)
-		v.Hover(viewer.Link{})
 		if left != 0 {
 			v.Pan(-left * columnsPerNotch)
 		}
 		switch {
-		case held&zoomKeys != 0:
+		case held&primaryKey != 0:
 			s.zoomTo(s.fontSize + float32(up))
 		case wants(v, pb.MouseTracking_MOUSE_TRACKING_CLICKS, held):
 			for range max(up, -up) {

@@ -63,7 +63,7 @@ func (v *Viewer) Frame(focused bool) Frame {
 		frame.mark(CurrentMatch, v.search.matches[v.search.current])
 	}
 	frame.mark(Selected, v.selection.span)
-	frame.mark(HoveredLink, v.hover.Span)
+	frame.mark(HoveredLink, v.Hovered().Span)
 	if cursor := v.screen.Cursor; cursor != nil && !cursor.GetHidden() && !v.source.Ended() {
 		at := Point{v.screenTop() + int64(cursor.GetRow()), min(int(cursor.GetColumn()), v.screen.Columns-1)}
 		frame.mark(cursorKind(cursor.GetShape(), focused), v.unitAt(at, Characters))

@@ -37,11 +37,21 @@ func (v *Viewer) LinkAt(at Point) Link {
 	return Link{}
 }
 
-// Hover underlines a link. The zero value underlines none.
-func (v *Viewer) Hover(link Link) { v.hover = link }
+// Hover says which cell the pointer is over, or that it has left if that is nil.
+func (v *Viewer) Hover(at *Point) {
+	v.pointer = nil
+	if at != nil {
+		v.pointer = &Point{at.Line - v.top, at.Column - v.left}
+	}
+}
 
-// Hovered returns the link that is underlined.
-func (v *Viewer) Hovered() Link { return v.hover }
+// Hovered returns the link that is under the pointer now. Text can move or change while the pointer rests.
+func (v *Viewer) Hovered() Link {
+	if v.pointer == nil {
+		return Link{}
+	}
+	return v.LinkAt(v.PointAt(v.pointer.Column, int(v.pointer.Line)))
+}
 
 // safeLink takes only web and mail addresses. Any program can print a link, and one with another
 // scheme, such as file, could have the system run something.

@@ -16,12 +16,17 @@ type search struct {
 	asked int
 	// due says that a search for new output is waiting its turn.
 	due bool
+	// fresh says that no answer has come for this text yet. The first one scrolls to the newest match.
+	fresh bool
 }
 
 // Find marks every place that has a text, and shows the newest. An empty text ends the search.
 func (v *Viewer) Find(text string) {
-	v.search.text, v.search.matches = text, nil
-	v.ask(func() { v.showMatch(len(v.search.matches) - 1) })
+	v.search.text, v.search.matches, v.search.fresh = text, nil, true
+	if text != "" {
+		v.selection = selection{} // It would cover the marks.
+	}
+	v.ask()
 }
 
 // FindNext shows the match some steps further down, or up for a negative number. It wraps round.
@@ -54,12 +59,12 @@ func (v *Viewer) searchAgain() {
 	v.search.due = true
 	v.post.After(searchEvery, func() {
 		v.search.due = false
-		v.ask(func() {})
+		v.ask()
 	})
 }
 
 // ask replaces the matches, and stays with the current one if it is still there.
-func (v *Viewer) ask(then func()) {
+func (v *Viewer) ask() {
 	v.search.asked++
 	asked, text := v.search.asked, v.search.text
 	if text == "" {
@@ -77,7 +82,10 @@ func (v *Viewer) ask(then func()) {
 		v.post(func() {
 			if asked == v.search.asked {
 				v.search.replace(matches)
-				then()
+				if v.search.fresh {
+					v.search.fresh = false
+					v.showMatch(v.search.current)
+				}
 				v.options.OnChange()
 			}
 		})

@@ -41,8 +41,9 @@ type Viewer struct {
 	history   history
 	selection selection
 	search    search
-	hover     Link
 	last      Frame
+	// pointer counts from the corner of the view. It is nil while the pointer is elsewhere.
+	pointer *Point
 }
 
 // Open starts to follow a terminal. It leaves the terminal's size alone.
@@ -74,7 +75,7 @@ func (v *Viewer) update() {
 	})
 	if v.screen.Extent.GetGeneration() != before.Extent.GetGeneration() || v.screen.Columns != before.Columns {
 		// The lines have new numbers.
-		v.history, v.selection, v.hover, v.last, v.scrolled = history{}, selection{}, Link{}, Frame{}, false
+		v.history, v.selection, v.last, v.scrolled = history{}, selection{}, Frame{}, false
 	}
 	v.searchAgain()
 	v.options.OnChange()

@@ -200,3 +200,23 @@ func TestLinks(t *testing.T) {
 		rig.Equal(t, "the link in "+c.line, got, c.want)
 	}
 }
+
+func TestTheHoveredLinkIsTheOneUnderThePointerNow(t *testing.T) {
+	terminal := viewertest.New(20, 1, "https://a.io/first")
+	f := open(t, terminal, 20, 1)
+	f.Hover(new(at(0, 3)))
+	rig.Equal(t, "the link", f.Hovered().URL.Path, "/first")
+	terminal.Print("https://a.io/second")
+	f.awaitView("https://a.io/second")
+	rig.Equal(t, "the link after a scroll", f.Hovered().URL.Path, "/second")
+	terminal.Print("no link")
+	f.awaitView("no link")
+	rig.Equal(t, "the link over plain text", f.Hovered(), viewer.Link{})
+}
+
+func TestASelectionDoesNotHideMatches(t *testing.T) {
+	f := open(t, viewertest.New(20, 1, "a needle"), 20, 1)
+	f.SelectAll()
+	f.Find("needle")
+	rig.Equal(t, "there being a selection", f.HasSelection(), false)
+}
