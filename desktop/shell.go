@@ -1,6 +1,8 @@
 package desktop
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 
 	"github.com/kango/kango/desktop/board"
@@ -30,8 +32,9 @@ type shell struct {
 	taskForm *forms.Task
 	split    *split
 	toast    *toast
+	banner   *kit.Prose
 
-	newTask, firstTask, firstProject, startServer *kit.Button
+	newTask, firstTask, firstProject, startServer, dismissWarnings *kit.Button
 }
 
 func newShell(window fyne.Window, options model.Options) *shell {
@@ -53,7 +56,7 @@ func (s *shell) close() {
 
 func (s *shell) show(view model.View) {
 	if name := view.Board.Project.GetName(); name != s.view.Board.Project.GetName() {
-		s.window.SetTitle(name + " - Kango")
+		s.window.SetTitle(strings.TrimPrefix(name+" - Kango", " - "))
 	}
 	selected := view.SelectedID()
 	if canvas := s.window.Canvas(); selected != s.view.SelectedID() && canvas.Overlays().Top() == nil {
@@ -142,24 +145,27 @@ func (s *shell) drawHeader(pen *kit.Pen, area kit.Area) {
 	pen.Chip(&row, project.GetBaseBranch(), look.SmallCode, look.Control, look.SoftText)
 }
 
-// drawBanner cuts a strip off the top if something stands in the way of all work.
+// drawBanner cuts a strip off the top for a lost link, or else for the project's warnings. A long text scrolls.
 func (s *shell) drawBanner(pen *kit.Pen, area *kit.Area) {
-	const height = 44
-	icon, text := look.IconOffline, s.view.Link.Trouble
+	const padding, iconRoom, maxLines = 12, 26, 3
+	link := s.view.Link
+	icon, text, button := look.IconOffline, link.Trouble, s.startServer
 	if text == "" {
-		icon, text = look.IconAlert, s.view.Obstacle()
+		icon, text, button = look.IconAlert, s.view.Warnings, s.dismissWarnings
 	}
 	if text == "" {
 		return
 	}
-	strip := area.CutTop(height)
+	s.banner.SetText(text)
+	line, width := look.Body.Leading, area.W-2*margin-iconRoom-button.MinSize().Width-kit.Gap
+	strip := area.CutTop(min(s.banner.Height(width), maxLines*line) + 2*padding + 1)
 	pen.Fill(strip, look.WarningGround)
 	pen.Fill(strip.CutBottom(1), look.Warning.Fade(0.5))
-	row := strip.Inset(margin, 0)
-	if s.view.Link.CanStart {
-		pen.PlaceRight(&row, s.startServer)
+	row := strip.Inset(margin, padding)
+	pen.Icon(kit.Area{X: row.X, Y: row.Y, W: kit.IconSize, H: line}, icon, kit.IconSize, look.Warning)
+	row.CutLeft(iconRoom)
+	pen.Place(row.CutLeft(width), s.banner)
+	if link.Trouble == "" || link.CanStart {
+		pen.PlaceRight(&row, button)
 	}
-	pen.Icon(row.CutLeft(kit.IconSize), icon, kit.IconSize, look.Warning)
-	row.CutLeft(10)
-	pen.Text(&row, text, look.Body, look.Text)
 }

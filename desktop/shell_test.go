@@ -110,3 +110,34 @@ func TestTheSidebarSwitchesToAProjectThatHasNoCommit(t *testing.T) {
 	w.Await("found no commit")
 	rig.Equal(t, "the title", w.Title(), "shop-new - Kango")
 }
+
+func TestTheWindowFollowsAProjectsWarningsNameAndRemoval(t *testing.T) {
+	k := kangotest.Start(t)
+	w := openShell(t, k, nil)
+	w.Find("main")
+	rig.WriteFile(t, k.Repo+"/kangentic.json", `{"version": 1, oops`)
+	w.Await("kangentic.json, line 1")
+	w.Tap("Dismiss")
+	rig.Equal(t, "the warning showing", w.Shows("kangentic.json"), false)
+	rig.WriteFile(t, k.Repo+"/kangentic.json", "{\n\n oops")
+	w.Await("kangentic.json, line 3")
+
+	k.Run("project", "edit", "--name", "store")
+	w.Until(t, "the new name", func() bool { return w.Title() == "store - Kango" })
+	k.Run("project", "remove")
+	w.Await("Welcome to Kango")
+	rig.Equal(t, "the title", w.Title(), "Kango")
+}
+
+func TestATaskWithNoWorktreeIsPromisedNone(t *testing.T) {
+	k := kangotest.Start(t)
+	number := k.Run("task", "add", "In place", "--agent", "fake", "--worktree=false")
+	w := openShell(t, k, nil)
+	w.Tap("In place")
+	w.Await("folder")
+	w.Tap("Move to Planning")
+	w.Find("Pause")
+	w.Content().(*shell).askToDelete(k.Task(number))
+	w.Await("stays")
+	rig.Equal(t, "a worktree being spoken of", w.Shows("worktree"), false)
+}

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,9 +13,12 @@ import (
 
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/kango/kango/internal/boards"
 	"github.com/kango/kango/internal/rig"
 	"github.com/kango/kango/internal/rig/display"
 	"github.com/kango/kango/internal/rig/kangotest"
+	"github.com/kango/kango/internal/rig/mockmodel"
+	"github.com/kango/kango/internal/screen"
 	"github.com/kango/kango/internal/ui/look"
 	pb "github.com/kango/kango/proto/kango/v1"
 )
@@ -39,12 +43,12 @@ func setTheme(t testing.TB, k *kangotest.Kango, name string) {
 }
 
 func openWindow(t testing.TB, k *kangotest.Kango) realWindow {
-	screen := display.Start(t, screenArea.Dx(), screenArea.Dy())
+	xvfb := display.Start(t, screenArea.Dx(), screenArea.Dy())
 	cmd := exec.Command(rig.Build(t, "./cmd/kango-desktop"), "--project", k.Project.GetId()) //nolint:noctx // The display ends it.
 	cmd.Env = append(slices.Clip(k.Env), "FYNE_SCALE=1", "LANG=en_US.UTF-8")
 	setTheme(t, k, "dark")
-	screen.Open(cmd)
-	w := realWindow{screen, cmd.Process.Pid}
+	xvfb.Open(cmd)
+	w := realWindow{xvfb, cmd.Process.Pid}
 	w.column(k.Project.GetColumns()[0])
 	return w
 }
@@ -110,4 +114,31 @@ func TestADragStartsAnAgentWhoseTerminalShowsAndTakesKeys(t *testing.T) {
 
 	setTheme(t, k, "light")
 	w.Await("a card in the light theme", w.column(executing), look.Card.In(theme.VariantLight), image.Pt(100, 4))
+}
+
+func TestShiftEnterStartsANewLineInRealAgents(t *testing.T) {
+	for name, install := range map[string]func(*kangotest.Kango, *mockmodel.Server) []string{
+		"claude": (*kangotest.Kango).InstallClaude,
+		"codex":  (*kangotest.Kango).InstallCodex,
+	} {
+		t.Run(name, func(t *testing.T) {
+			k := kangotest.New(t)
+			install(k, mockmodel.Start(t))
+			k.Start()
+			number := k.Launch(name, "Greet", "[[say Greeting written.]]")
+			w := openWindow(t, k)
+			k.Await(number, "idle")
+			w.Tap(w.firstCard(boards.Column(k.Project, k.Task(number).GetColumnId())))
+			ground := dark(look.Fixed(screen.DefaultPalette()[screen.BackgroundSlot]))
+			w.Await("the terminal", screenArea, ground, image.Pt(400, 4))
+			w.Press("Return")
+			w.Type("upper")
+			k.AwaitScreen(number, "upper")
+			w.Press("shift+Return")
+			w.Type("lower")
+			if shown := k.AwaitScreen(number, "lower"); !regexp.MustCompile(`upper\n +lower`).MatchString(shown) {
+				t.Errorf("the draft is not two lines:\n%s", shown)
+			}
+		})
+	}
 }

@@ -28,6 +28,8 @@ func (s *shell) build(options model.Options) {
 	s.firstTask = kit.NewButton("New task", look.IconAdd, kit.Primary, func() { s.askForTask(nil) })
 	s.firstProject = kit.NewButton("Add a project", look.IconAdd, kit.Primary, s.askForProject)
 	s.startServer = kit.NewButton("Start the server", "", kit.Plain, w.StartServer)
+	s.banner = kit.NewProse(look.Body, look.Text)
+	s.dismissWarnings = kit.NewButton("Dismiss", "", kit.Plain, w.DismissWarnings)
 
 	s.board = board.New(options.Post)
 	s.board.OnSelected = func(task *pb.Task) { w.Select(task.GetId()) }
@@ -64,7 +66,7 @@ func (s *shell) askToDelete(task *pb.Task) {
 func (s *shell) showTaskMenu(task *pb.Task, anchor kit.Area) {
 	var items []kit.MenuItem
 	from, _ := s.view.Board.Find(task.GetId())
-	for _, column := range s.view.Board.Project.GetColumns() {
+	for _, column := range model.Destinations(s.view.Board.Project.GetColumns()) {
 		if column.GetId() != from.ColumnID {
 			items = append(items, kit.MenuItem{
 				Label: "Move to " + column.GetName(), Dot: look.Parse(column.GetColor()), Action: func() { s.workspace.MoveTo(task, column) },

@@ -4,13 +4,17 @@ package main
 import (
 	"flag"
 	"fmt"
+	"log/slog"
 	"os"
 
 	"fyne.io/fyne/v2/app"
 
 	"github.com/kango/kango/desktop"
 	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/logbook"
 )
+
+const process = "desktop"
 
 func main() {
 	project := flag.String("project", "", "the `ID` of the project to show first")
@@ -24,6 +28,17 @@ func main() {
 		fmt.Fprintln(os.Stderr, "kango-desktop:", err)
 		os.Exit(1)
 	}
+	logbook.Open(dir, process, func() bool { return false })
+	slog.SetLogLoggerLevel(slog.LevelWarn) // Fyne reports its errors through package log.
+	defer recordPanic(dir)
 	app.SetMetadata(desktop.Metadata)
 	desktop.Run(app.NewWithID(desktop.Metadata.ID), dir, *project)
+}
+
+// recordPanic covers the UI thread. logbook.WatchForCrash is for one process of a kind, and windows can be many.
+func recordPanic(dir home.Dir) {
+	if cause := recover(); cause != nil {
+		logbook.RecordPanic(dir, process, fmt.Sprint(cause))
+		panic(cause)
+	}
 }

@@ -64,7 +64,7 @@ func (b *Board) Set(board model.Board, agents model.Agents, selectedID string) {
 		}
 		c := before[at]
 		c.model, c.list.tasks = shown, shown.Tasks
-		if agents != b.agents {
+		if agents != b.agents || board.Project != b.model.Project {
 			clear(c.list.layouts)
 		}
 		b.columns = append(b.columns, c)

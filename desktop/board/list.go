@@ -61,7 +61,7 @@ func (l *list) layout(task *pb.Task) *card.Layout {
 	if len(l.layouts) >= maxLayouts {
 		clear(l.layouts)
 	}
-	l.layouts[task] = card.NewLayout(model.NewCard(task, l.board.agents), width)
+	l.layouts[task] = card.NewLayout(model.NewCard(task, l.board.model.Project, l.board.agents), width)
 	return l.layouts[task]
 }
 

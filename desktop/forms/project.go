@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	checkHeight = 24
-	checkIndent = kit.IconSize + kit.Gap
-	trustNote   = "Agents will load its own settings, hooks and MCP servers without asking."
+	checkHeight  = 24
+	checkIndent  = kit.IconSize + kit.Gap
+	trustNote    = "Agents will load its own settings, hooks and MCP servers without asking. The scripts, webhooks and permission modes now in its kangentic.json are approved."
+	maxNoteLines = 3
 )
 
 type projectForm struct {
@@ -43,9 +44,11 @@ func AddProject(window fyne.Window, add func(path string, trust bool, done model
 }
 
 // Height implements kit.Form.
-func (f *projectForm) Height(float32) float32 {
-	return labelHeight + kit.InputHeight + fieldGap + checkHeight + look.Small.Leading
+func (f *projectForm) Height(width float32) float32 {
+	return labelHeight + kit.InputHeight + fieldGap + checkHeight + float32(len(noteLines(width-checkIndent)))*look.Small.Leading
 }
+
+func noteLines(width float32) []string { return kit.Wrap(trustNote, look.Small, width, maxNoteLines) }
 
 // Draw implements kit.Form.
 func (f *projectForm) Draw(pen *kit.Pen, area kit.Area) {
@@ -56,5 +59,5 @@ func (f *projectForm) Draw(pen *kit.Pen, area kit.Area) {
 	pen.Place(browse, f.browse)
 	pen.Place(area.CutTop(checkHeight), f.trust)
 	area.CutLeft(checkIndent)
-	pen.Text(&area, trustNote, look.Small, look.MutedText)
+	pen.Lines(&area, noteLines(area.W), look.Small, look.MutedText)
 }

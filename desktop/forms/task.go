@@ -45,9 +45,12 @@ func NewTask() *Task {
 
 // Show asks for a task. A nil column means the first.
 func (f *Task) Show(canvas fyne.Canvas, project *pb.Project, column *pb.Column, agents model.Agents, create func(model.Draft, model.Done)) {
-	f.column, f.agent = kit.NewChoice(columnOptions(project), column.GetId()), kit.NewChoice(agentOptions(agents), "")
+	f.column, f.agent = kit.NewChoice(columnOptions(project, column), column.GetId()), kit.NewChoice(agentOptions(agents), "")
 	dialog := kit.ShowDialog(canvas, "New task", f, "Create task", kit.Primary, func(done model.Done) {
-		draft := model.Draft{Title: f.title.Text, Description: f.description.Text, ColumnID: f.column.Value(), Agent: f.agent.Value()}
+		draft := model.Draft{
+			ProjectID: project.GetId(), ColumnID: f.column.Value(),
+			Title: f.title.Text, Description: f.description.Text, Agent: f.agent.Value(),
+		}
 		create(draft, func(failure string) {
 			if failure == "" {
 				f.title.SetText("")
@@ -60,9 +63,14 @@ func (f *Task) Show(canvas fyne.Canvas, project *pb.Project, column *pb.Column, 
 	canvas.Focus(f.title)
 }
 
-func columnOptions(project *pb.Project) []kit.Option {
+// columnOptions has the column whose button was pressed, even if that one is archived.
+func columnOptions(project *pb.Project, asked *pb.Column) []kit.Option {
+	columns := model.Destinations(project.GetColumns())
+	if asked != nil && boards.ColumnAmong(columns, asked.GetId()) == nil {
+		columns = append(columns, asked)
+	}
 	var options []kit.Option
-	for _, column := range project.GetColumns() {
+	for _, column := range columns {
 		if column.GetRole() != pb.ColumnRole_COLUMN_ROLE_DONE {
 			options = append(options, kit.Option{Value: column.GetId(), Label: column.GetName()})
 		}
@@ -101,7 +109,11 @@ func (f *Task) Draw(pen *kit.Pen, area kit.Area) {
 // DeleteTask asks before a task is deleted.
 func DeleteTask(canvas fyne.Canvas, task *pb.Task, remove func(model.Done)) {
 	text := fmt.Sprintf("“%s” leaves the board.", task.GetTitle())
-	if boards.Checkout(task).GetPath() != "" {
+	switch {
+	case boards.Checkout(task).GetPath() == "":
+	case task.GetNoWorktree():
+		text += " Its agent is stopped. The project's folder stays as it is."
+	default:
 		text += " Its agent is stopped, and its work is saved in the repository before the worktree is removed."
 	}
 	kit.ShowDialog(canvas, fmt.Sprintf("Delete task #%d?", task.GetNumber()), kit.Message(text), "Delete", kit.Destructive, remove)

@@ -176,7 +176,9 @@ func drawTags(pen *kit.Pen, row kit.Area, tags []model.Tag) {
 	for _, tag := range tags {
 		fill, ink := look.Control, look.SoftText
 		if tag.Tone != model.NoTone {
-			fill, ink = Color(tag.Tone).Fade(0.14), Color(tag.Tone)
+			fill, ink = Color(tag.Tone).Chip()
+		} else if tag.Color != "" {
+			fill, ink = look.Parse(tag.Color).Chip()
 		}
 		pen.Chip(&row, tag.Text, look.Caption, fill, ink)
 		row.CutLeft(tagGap)

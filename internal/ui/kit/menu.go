@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	menuPadding   = 5
-	menuRowHeight = 28
-	menuRuleSpace = 9
-	maxMenuWidth  = 360
+	menuPadding    = 5
+	menuRowHeight  = 28
+	menuRuleSpace  = 9
+	maxMenuWidth   = 360
+	menuWheelSpeed = 3
 )
 
 // MenuItem is a row of a menu.
@@ -33,33 +34,47 @@ type MenuItem struct {
 // Menu covers the canvas, so that a click beside it closes it.
 type Menu struct {
 	Pressable
-	canvas   fyne.Canvas
-	items    []MenuItem
+	canvas fyne.Canvas
+	items  []MenuItem
+	// pan scrolls a menu that is taller than the window, by whole rows.
+	pan      *Pan
 	anchor   Area
 	current  int
 	rowAreas []Area
 }
 
-var _ fyne.SecondaryTappable = (*Menu)(nil)
+var _ interface {
+	fyne.SecondaryTappable
+	fyne.Scrollable
+} = (*Menu)(nil)
 
 // ShowMenu opens a menu below an area of a canvas, at least as wide, or above it if there is no room.
 func ShowMenu(canvas fyne.Canvas, anchor Area, items []MenuItem) {
 	m := &Menu{canvas: canvas, items: items, anchor: anchor, current: -1}
+	m.pan = NewPan(m.Refresh)
 	m.Extend(m)
 	m.Resize(canvas.Size())
 	canvas.Overlays().Add(m)
 	canvas.Focus(m)
 }
 
+// heightOf returns the room that some of the first items take.
+func (m *Menu) heightOf(count int) (height float32) {
+	for _, item := range m.items[:count] {
+		height += menuRowHeight
+		if item.Apart {
+			height += menuRuleSpace
+		}
+	}
+	return height
+}
+
 func (m *Menu) box(window Area) Area {
 	box := Area{X: m.anchor.X, Y: m.anchor.Y + m.anchor.H + 4, W: m.anchor.W, H: 2 * menuPadding}
 	for _, item := range m.items {
 		box.W = max(box.W, min(look.Body.Width(item.Label)+look.Small.Width(item.Hint)+70, maxMenuWidth))
-		box.H += menuRowHeight
-		if item.Apart {
-			box.H += menuRuleSpace
-		}
 	}
+	box.H = min(box.H+m.heightOf(len(m.items)), window.H-2*Gap)
 	if box.Y+box.H > window.H-Gap {
 		box.Y = max(m.anchor.Y-box.H-4, Gap)
 	}
@@ -72,13 +87,22 @@ func (m *Menu) Draw(pen *Pen, area Area) {
 	box := m.box(area)
 	pen.Shadow(box, CardRadius)
 	pen.Box(box, look.Card, look.StrongLine, CardRadius)
-	box, m.rowAreas = box.Inset(menuPadding, menuPadding), nil
+	box, m.rowAreas = box.Inset(menuPadding, menuPadding), make([]Area, len(m.items))
+	if m.pan.Fit(m.heightOf(len(m.items)), box.H) {
+		pen.Place(box.CutRight(ScrollBarWidth), m.pan.Bar)
+	}
 	for i, item := range m.items {
+		if m.heightOf(i) < m.pan.Offset {
+			continue
+		}
 		if item.Apart {
 			pen.Fill(box.CutTop(menuRuleSpace).Inset(0, menuRuleSpace/2), look.Line)
 		}
+		if box.H < menuRowHeight {
+			break
+		}
 		row, fill, ink := box.CutTop(menuRowHeight), look.Color{}, look.Text
-		m.rowAreas = append(m.rowAreas, row)
+		m.rowAreas[i] = row
 		if item.Action == nil {
 			ink = look.MutedText
 		} else if i == m.current {
@@ -126,6 +150,20 @@ func (m *Menu) TappedSecondary(event *fyne.PointEvent) { m.Tapped(event) }
 // MouseMoved implements desktop.Hoverable.
 func (m *Menu) MouseMoved(event *desktop.MouseEvent) { m.pointAt(event.Position) }
 
+// Scrolled implements fyne.Scrollable.
+func (m *Menu) Scrolled(event *fyne.ScrollEvent) {
+	m.pan.By(-event.Scrolled.DY * menuWheelSpeed)
+	m.pointAt(event.Position)
+}
+
+// step makes another item the current one, and brings it into view.
+func (m *Menu) step(to int) {
+	m.current = to
+	if m.rowAreas[to] == (Area{}) {
+		m.pan.By(m.heightOf(to) - m.pan.Offset)
+	}
+}
+
 // Cursor implements desktop.Cursorable.
 func (m *Menu) Cursor() desktop.Cursor { return desktop.DefaultCursor }
 
@@ -133,9 +171,9 @@ func (m *Menu) Cursor() desktop.Cursor { return desktop.DefaultCursor }
 func (m *Menu) TypedKey(event *fyne.KeyEvent) {
 	switch count := len(m.items); event.Name {
 	case fyne.KeyDown:
-		m.current = (m.current + 1) % count
+		m.step((m.current + 1) % count)
 	case fyne.KeyUp:
-		m.current = (max(m.current, 0) + count - 1) % count
+		m.step((max(m.current, 0) + count - 1) % count)
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		m.choose()
 	case fyne.KeyEscape:

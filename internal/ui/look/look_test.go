@@ -2,8 +2,6 @@ package look
 
 import (
 	"image"
-	"image/color"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -11,19 +9,14 @@ import (
 	"github.com/kango/kango/internal/rig"
 )
 
-// contrast is the ratio that WCAG defines.
-func contrast(a, b color.NRGBA) float64 {
-	luminance := func(c color.NRGBA) float64 {
-		linear := func(part uint8) float64 { return math.Pow((float64(part)/255+0.055)/1.055, 2.4) }
-		return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B) + 0.05
-	}
-	return max(luminance(a)/luminance(b), luminance(b)/luminance(a))
-}
-
 func TestTextIsReadableInBothThemes(t *testing.T) {
 	pairs := [][2]Color{{OnAccent, Accent}, {OnAccent, Danger}, {Text, Control}, {SoftText, Control}, {Text, WarningGround}, {Text, DangerGround}}
 	for _, ink := range []Color{Text, SoftText, MutedText, Accent, Success, Warning, Danger} {
 		pairs = append(pairs, [2]Color{ink, Window}, [2]Color{ink, Chrome}, [2]Color{ink, Card})
+	}
+	for _, chosen := range []string{"#000000", "#101040", "#e5484d", "#ffffa0", "#ffffff"} {
+		fill, ink := Parse(chosen).Chip()
+		pairs = append(pairs, [2]Color{ink, fill})
 	}
 	for _, pair := range pairs {
 		if ratio := min(contrast(pair[0].dark, pair[1].dark), contrast(pair[0].light, pair[1].light)); ratio < 4.5 {

@@ -17,21 +17,20 @@ type Done = func(failure string)
 
 // Draft is a task that is being written.
 type Draft struct {
-	Title, Description, ColumnID string
+	ProjectID, ColumnID, Title, Description string
 	// Agent is empty for the default.
 	Agent string
 }
 
-// CreateTask adds a task to the board that is showing, and selects it.
+// CreateTask adds a task to a board, and selects it.
 func (w *Workspace) CreateTask(draft Draft, done Done) {
 	if strings.TrimSpace(draft.Title) == "" {
 		done("Give the task a title.")
 		return
 	}
-	project := w.view.Board.Project
 	call(w, func(ctx context.Context) (*pb.CreateTaskResponse, error) {
 		return w.options.Client.Tasks.CreateTask(ctx, &pb.CreateTaskRequest{
-			Project: project.GetId(), Title: draft.Title, Description: draft.Description,
+			Project: draft.ProjectID, Title: draft.Title, Description: draft.Description,
 			Column: draft.ColumnID, Agent: draft.Agent, RequestId: uuid.NewString(),
 		})
 	}, func(response *pb.CreateTaskResponse, err error) {
@@ -121,15 +120,19 @@ func steer[Request, Response any](w *Workspace, task *pb.Task, failed string, me
 	})
 }
 
+// loadDescription asks again after each change to the task, unless a terminal has taken the description's place.
 func (w *Workspace) loadDescription() {
-	if w.taskID == "" {
+	panel := w.view.Panel
+	if panel == nil || panel.Task == w.described || panel.TerminalID != "" {
 		return
 	}
-	request := &pb.GetTaskRequest{Project: w.view.Board.Project.GetId(), Task: w.taskID}
+	task := panel.Task
+	w.described = task
+	request := &pb.GetTaskRequest{Project: task.GetProjectId(), Task: task.GetId()}
 	call(w, func(ctx context.Context) (*pb.GetTaskResponse, error) {
 		return w.options.Client.Tasks.GetTask(ctx, request)
 	}, func(response *pb.GetTaskResponse, err error) {
-		if err == nil && request.GetTask() == w.taskID {
+		if err == nil && task == w.described {
 			w.description = response.GetDescription()
 		}
 	})

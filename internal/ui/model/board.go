@@ -8,6 +8,7 @@ import (
 )
 
 // Board is a project's columns, with the moves that are on their way already made.
+// An archived column is left out while it is empty.
 type Board struct {
 	Project *pb.Project
 	Columns []Column
@@ -32,7 +33,13 @@ func newBoard(state *boards.State, project *pb.Project, pending []*move) Board {
 			board.place(task, move.to)
 		}
 	}
+	board.Columns = slices.DeleteFunc(board.Columns, func(column Column) bool { return column.GetArchived() && len(column.Tasks) == 0 })
 	return board
+}
+
+// Destinations returns the columns that menus and buttons offer: those that are neither archived nor on their way out.
+func Destinations(columns []*pb.Column) []*pb.Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(column *pb.Column) bool { return column.GetArchived() || column.GetRemoved() })
 }
 
 func (b Board) place(task *pb.Task, to Slot) {

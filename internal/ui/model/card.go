@@ -39,10 +39,12 @@ type Card struct {
 type Tag struct {
 	Text string
 	Tone Tone
+	// Color is a label's own, as #rrggbb, or is empty.
+	Color string
 }
 
 // NewCard returns the face of a task.
-func NewCard(task *pb.Task, agents Agents) Card {
+func NewCard(task *pb.Task, project *pb.Project, agents Agents) Card {
 	card := Card{ID: task.GetId(), Number: number(task), Title: task.GetTitle(), Detail: detail(task)}
 	card.State, card.Tone = status(task)
 	card.Troubled = task.GetError() != "" && task.GetProgress() == ""
@@ -53,7 +55,7 @@ func NewCard(task *pb.Task, agents Agents) Card {
 		card.Tags = append(card.Tags, Tag{Text: priority, Tone: priorityTones[task.GetPriority()]})
 	}
 	for _, label := range task.GetLabels() {
-		card.Tags = append(card.Tags, Tag{Text: label})
+		card.Tags = append(card.Tags, Tag{Text: label, Color: project.GetLabelColors()[strings.ToLower(label)]})
 	}
 	return card
 }
@@ -64,7 +66,10 @@ func number(task *pb.Task) string { return fmt.Sprintf("#%d", task.GetNumber()) 
 
 func agentOf(task *pb.Task) string { return cmp.Or(task.GetSession().GetAgent(), task.GetAgent()) }
 
-var states = map[pb.AgentState]Tag{
+var states = map[pb.AgentState]struct {
+	name string
+	tone Tone
+}{
 	pb.AgentState_AGENT_STATE_QUEUED:    {"Queued", Waiting},
 	pb.AgentState_AGENT_STATE_STARTING:  {"Starting", Waiting},
 	pb.AgentState_AGENT_STATE_WORKING:   {"Working", Active},
@@ -82,7 +87,7 @@ func status(task *pb.Task) (string, Tone) {
 		return "Failed", Failure
 	default:
 		state := states[task.GetSession().GetState()]
-		return state.Text, state.Tone
+		return state.name, state.tone
 	}
 }
 

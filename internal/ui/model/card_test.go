@@ -29,6 +29,6 @@ func TestWhatACardAndItsPanelSay(t *testing.T) {
 
 func TestTagsAreTheAgentThePriorityAndTheLabels(t *testing.T) {
 	agents := Agents{&pb.ListAgentsResponse{Agents: []*pb.Agent{{Name: "claude", Title: "Claude Code"}}}}
-	card := NewCard(&pb.Task{Agent: "claude", Priority: 4, Labels: []string{"ui"}}, agents)
-	rig.Equal(t, "the tags", fmt.Sprint(card.Tags), fmt.Sprint([]Tag{{"Claude Code", NoTone}, {"Urgent", Failure}, {"ui", NoTone}}))
+	card := NewCard(&pb.Task{Agent: "claude", Priority: 4, Labels: []string{"UI"}}, &pb.Project{LabelColors: map[string]string{"ui": "#e5484d"}}, agents)
+	rig.Equal(t, "the tags", fmt.Sprint(card.Tags), fmt.Sprint([]Tag{{"Claude Code", NoTone, ""}, {"Urgent", Failure, ""}, {"UI", NoTone, "#e5484d"}}))
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"log/slog"
 	"time"
 )
 
@@ -13,6 +14,9 @@ func (w *Workspace) Dismiss() {
 }
 
 func (w *Workspace) notify(tone Tone, text string) {
+	if tone == Failure {
+		slog.Warn(text)
+	}
 	notice := Notice{Text: text, Tone: tone}
 	w.view.Notice = notice
 	w.after(noticeLifetime, func() {

@@ -47,13 +47,13 @@ const (
 func newPanel(task *pb.Task, project *pb.Project, moves *moves, agents Agents) *Panel {
 	columnID := moves.columnOf(task)
 	p := &Panel{
-		Task: task, Card: NewCard(task, agents), Column: boards.Column(project, columnID),
+		Task: task, Card: NewCard(task, project, agents), Column: boards.Column(project, columnID),
 		Branch: boards.Checkout(task).GetBranch(), Agent: agents.Title(agentOf(task)),
 		Error: sentence(strings.TrimSpace(task.GetError())), TerminalID: task.GetSession().GetTerminalId(),
 	}
 	columns := project.GetColumns()
-	if next := slices.Index(columns, p.Column) + 1; next < len(columns) {
-		p.Next = columns[next]
+	if later := Destinations(columns[slices.Index(columns, p.Column)+1:]); len(later) > 0 {
+		p.Next = later[0]
 	}
 	moving := columnID != task.GetColumnId() || task.GetProgress() != ""
 	if p.Column.GetAutoSpawn() && !moving {
@@ -63,7 +63,7 @@ func newPanel(task *pb.Task, project *pb.Project, moves *moves, agents Agents) *
 	if moves.setBack(task) && !moving {
 		p.Control = RetryMove
 	}
-	p.Headline, p.Advice = p.placeholder(moving, columns)
+	p.Headline, p.Advice = p.placeholder(moving, Destinations(columns))
 	return p
 }
 
@@ -82,6 +82,10 @@ func control(task *pb.Task) Control {
 }
 
 func (p *Panel) placeholder(moving bool, columns []*pb.Column) (headline, advice string) {
+	place := "its own worktree"
+	if p.Task.GetNoWorktree() {
+		place = "the project's folder"
+	}
 	switch state := p.Task.GetSession().GetState(); {
 	case moving:
 		return cmp.Or(p.Task.GetProgress(), "Moving to "+p.Column.GetName()) + "…", ""
@@ -90,12 +94,12 @@ func (p *Panel) placeholder(moving bool, columns []*pb.Column) (headline, advice
 	case p.Control == Pause:
 		return "Starting the agent…", ""
 	case p.Column.GetAutoSpawn():
-		return "No agent is running", "Press " + string(p.Control) + " to run it in this task's worktree."
+		return "No agent is running", "Press " + string(p.Control) + " to run the task in " + place + "."
 	case p.Column.GetRole() == pb.ColumnRole_COLUMN_ROLE_DONE:
 		return "This task is done", "Move it back to another column to carry on where it stopped."
 	}
 	if first := slices.IndexFunc(columns, (*pb.Column).GetAutoSpawn); first >= 0 {
-		advice = "Drag the card to " + columns[first].GetName() + " or a later column, and an agent starts in a worktree of its own."
+		advice = "Drag the card to " + columns[first].GetName() + ", and an agent starts on it in " + place + "."
 	}
 	return "No agent yet", advice
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/kango/kango/internal/boards"
 	pb "github.com/kango/kango/proto/kango/v1"
@@ -46,10 +47,29 @@ func capacityText(capacity *pb.Capacity) string {
 	}
 }
 
-// Obstacle says why no agent could start on the board that is showing, or is empty.
-func (v View) Obstacle() string {
-	if project := v.Board.Project; project != nil && project.GetBaseBranch() == "" {
-		return "Kango has found no commit in this repository yet. Make one before you start a task."
+// warningsOf returns what is wrong with a project, one line for each thing.
+func warningsOf(project *pb.Project) string {
+	var lines []string
+	if project != nil && project.GetBaseBranch() == "" {
+		lines = append(lines, "Kango has found no commit in this repository yet. Make one before you start a task.")
 	}
-	return ""
+	for _, warning := range project.GetWarnings() {
+		lines = append(lines, sentence(warning))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// DismissWarnings hides the warnings of the project that is showing, until they change.
+func (w *Workspace) DismissWarnings() {
+	w.dismissed[w.view.Board.Project.GetId()] = w.view.Warnings
+	w.update()
+}
+
+func (w *Workspace) warnings(project *pb.Project) string {
+	warnings := warningsOf(project)
+	if warnings == w.dismissed[project.GetId()] {
+		return ""
+	}
+	delete(w.dismissed, project.GetId())
+	return warnings
 }

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -29,6 +30,8 @@ type View struct {
 	// Board has a nil Project while there is no project.
 	Board    Board
 	Capacity string
+	// Warnings says what is wrong with the board's project. It can have several lines.
+	Warnings string
 	Agents   Agents
 	// Panel is nil while no task is selected.
 	Panel *Panel
@@ -71,11 +74,15 @@ type Workspace struct {
 	startErr             error
 	// busy holds the ids of the tasks whose agent is being started or paused.
 	busy map[string]bool
+	// dismissed holds the warnings that the user has closed, by project id.
+	dismissed map[string]string
+	// described is the selected task as it was when its description was asked for.
+	described *pb.Task
 }
 
 // New returns a workspace that does nothing until Open.
 func New(options Options) *Workspace {
-	w := &Workspace{options: options, projectID: options.Project, busy: map[string]bool{}, OnChange: func(View) {}}
+	w := &Workspace{options: options, projectID: options.Project, busy: map[string]bool{}, dismissed: map[string]string{}, OnChange: func(View) {}}
 	w.moves.unfinished = map[string]*move{}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
 	w.post = pace.Until(w.ctx, options.Post)
@@ -110,9 +117,8 @@ func (w *Workspace) Select(taskID string) {
 	if taskID == w.taskID {
 		return
 	}
-	w.taskID, w.description = taskID, ""
+	w.taskID, w.description, w.described = taskID, "", nil
 	w.update()
-	w.loadDescription()
 }
 
 func (w *Workspace) update() {
@@ -120,7 +126,7 @@ func (w *Workspace) update() {
 	w.view.Link = w.link()
 	if w.view.Link.Live && !wasLive {
 		w.LoadAgents()
-		w.loadDescription()
+		w.described = nil
 	}
 	w.mirror.Read(func(state *boards.State) {
 		project := w.shownProject(state)
@@ -128,12 +134,14 @@ func (w *Workspace) update() {
 		w.view.Projects = projectRows(state, project)
 		w.view.Board = newBoard(state, project, w.moves.pending)
 		w.view.Capacity = capacityText(state.Capacity())
+		w.view.Warnings = w.warnings(project)
 		w.view.Panel = nil
 		if task := state.Task(w.taskID); task != nil && task.GetProjectId() == project.GetId() {
 			w.view.Panel = newPanel(task, project, &w.moves, w.view.Agents)
 			w.view.Panel.Description, w.view.Panel.Busy = w.description, w.busy[w.taskID]
 		}
 	})
+	w.loadDescription()
 	w.OnChange(w.view)
 }
 
@@ -143,6 +151,7 @@ func (w *Workspace) shownProject(state *boards.State) *pb.Project {
 		return project
 	}
 	if all := state.Projects(); len(all) > 0 {
+		w.projectID = cmp.Or(w.projectID, all[0].GetId()) // A new order of the list must not switch the board.
 		return all[0]
 	}
 	return nil

@@ -170,7 +170,6 @@ func TestTheProjectsDotFollowsItsAgents(t *testing.T) {
 	f.awaitControl(model.Resume)
 	awaitTone(model.Active)
 	f.Until(t, "the count", func() bool { return strings.HasPrefix(f.View().Capacity, "1 of ") })
-	f.Until(t, "the description", func() bool { return f.View().Panel.Description == "[[block May I?]]" })
 }
 
 func TestALostLinkKeepsTheBoardAndRecovers(t *testing.T) {
@@ -178,11 +177,11 @@ func TestALostLinkKeepsTheBoardAndRecovers(t *testing.T) {
 	k.Run("stop")
 	f.Until(t, "the loss", func() bool { return f.View().Link.CanStart })
 	rig.Equal(t, "the board", f.layout(), "1|")
-	rig.Contains(t, f.outcome(func(done model.Done) { f.CreateTask(model.Draft{Title: "b"}, done) }), "does not answer")
+	rig.Contains(t, f.outcome(func(done model.Done) { f.CreateTask(model.Draft{ProjectID: k.Project.GetId(), Title: "b"}, done) }), "does not answer")
 
 	f.StartServer()
 	f.Until(t, "the link", func() bool { return f.View().Link == model.Link{Live: true, Loaded: true} })
-	rig.Equal(t, "the failure", f.outcome(func(done model.Done) { f.CreateTask(model.Draft{Title: "b"}, done) }), "")
+	rig.Equal(t, "the failure", f.outcome(func(done model.Done) { f.CreateTask(model.Draft{ProjectID: k.Project.GetId(), Title: "b"}, done) }), "")
 	f.Until(t, "the new task", func() bool { return f.View().Panel != nil && f.layout() == "1 2|" })
 }
 
@@ -197,4 +196,28 @@ func TestAProjectsPathIsTakenAsPeopleTypeIt(t *testing.T) {
 		rig.Equal(t, "the failure for "+path, add(path), "")
 	}
 	f.Until(t, "the board", func() bool { return f.View().Board.Project.GetName() == "shop" && len(f.View().Projects) == 1 })
+}
+
+func TestThePanelFollowsAnEditedDescription(t *testing.T) {
+	k, f := withTasks(t, "a")
+	f.Select(k.Task("1").GetId())
+	for _, text := range []string{"first", "second"} {
+		k.Run("task", "edit", "1", "--description", text)
+		f.Until(t, "the description", func() bool { return f.View().Panel.Description == text })
+	}
+}
+
+func TestAnArchivedColumnShowsOnlyWhileItHasTasksAndIsNeverNext(t *testing.T) {
+	k, f := withTasks(t, "a")
+	f.Select(k.Task("1").GetId())
+	awaitSecond := func(name string) {
+		t.Helper()
+		f.Until(t, name+" to be the second column", func() bool { return f.View().Board.Columns[1].GetName() == name })
+	}
+	k.Run("column", "edit", "Planning", "--archived")
+	awaitSecond("Executing")
+	rig.Equal(t, "the next column", f.View().Panel.Next.GetName(), "Executing")
+	k.Run("task", "add", "--agent", "fake", "--column", "Planning", "b")
+	awaitSecond("Planning")
+	rig.Equal(t, "the next column", f.View().Panel.Next.GetName(), "Executing")
 }
