@@ -47,9 +47,9 @@ func (w *Workspace) DeleteTask(task *pb.Task, done Done) {
 		return w.options.Client.Tasks.DeleteTask(ctx, &pb.DeleteTaskRequest{
 			Project: task.GetProjectId(), Task: task.GetId(), RequestId: uuid.NewString(),
 		})
-	}, func(response *pb.DeleteTaskResponse, err error) {
-		if ref := response.GetCheckpoint().GetRef(); ref != "" {
-			w.notify(Active, fmt.Sprintf("%s is deleted. Its work is saved in the repository as %s", number(task), ref))
+	}, func(_ *pb.DeleteTaskResponse, err error) {
+		if err == nil {
+			w.notify(Active, fmt.Sprintf("%s is deleted. kango task undo %d brings it back.", number(task), task.GetNumber()))
 		}
 		done(sentence(reason(err)))
 	})
