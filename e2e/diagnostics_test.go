@@ -22,7 +22,7 @@ func TestQueriesOnlyRead(t *testing.T) {
 	for _, sql := range []string{
 		"DELETE FROM tasks", "WITH x AS (SELECT 1) UPDATE tasks SET title = 'x' RETURNING id", "SELECT 1; DELETE FROM tasks",
 		"PRAGMA query_only = OFF", "CREATE TEMP TABLE x (y)", "ATTACH '" + k.Home.Join("kango.db") + "' AS g", "VACUUM INTO '" + elsewhere + "'",
-		"SELECT load_extension('x')", "SELECT zeroblob(1000000000)", "SELECT * FROM nowhere", "-- nothing", "",
+		"SELECT load_extension('x')", "SELECT zeroblob(1000000000)", "SELECT * FROM nowhere", "-- nothing", "", "SELECT 1; SELECT 2",
 	} {
 		if text, err := c.try("query_db", query(sql)); err == nil {
 			t.Errorf("%s gave %s", sql, text)
@@ -36,9 +36,13 @@ func TestQueriesOnlyRead(t *testing.T) {
 	rig.Lacks(t, rows, "hunter")
 	rig.Contains(t, c.call("query_db", query("PRAGMA table_info(tasks)")), "display_id")
 
+	rig.Contains(t, c.call("query_db", query("SELECT ';', 1e999; -- both")), `[";","+Inf"]`)
+
 	const count = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 	rig.Contains(t, c.call("query_db", query(count+"SELECT i FROM n")), "[100]\n100 row(s). More follow")
 	c.refuses("query_db", query(count+"SELECT count(*) FROM n"), "stopped after 5s")
+	// SQLite cannot interrupt this one.
+	c.refuses("query_db", query("SELECT ltrim(printf('%.*c', 900000, 'a'), printf('%.*c', 50000, 'b') || 'a')"), "stopped after 5s")
 }
 
 func TestLogsCrashesMetricsAndCalls(t *testing.T) {

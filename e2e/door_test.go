@@ -127,7 +127,7 @@ func TestAConfinedTokenSeesOneProjectUntilItIsRevoked(t *testing.T) {
 	_, err := confined.Terminals.GetScreen(t.Context(), &pb.GetScreenRequest{TerminalId: card.GetSession().GetTerminalId()})
 	rig.Fails(t, err, "no such terminal")
 	_, err = confined.Tasks.GetTask(t.Context(), &pb.GetTaskRequest{Project: k.Repo, Task: card.GetId()})
-	rig.Fails(t, err, "other has no task")
+	rig.Fails(t, err, "in no Kango project; name one of other,")
 	stream, err := confined.Board.Watch(t.Context(), &pb.WatchRequest{})
 	rig.Must(t, err)
 	defer stream.Close()

@@ -162,6 +162,11 @@ func TestStdioServesTheSameTools(t *testing.T) {
 	rig.Equal(t, "the number of tools", len(c.list()), len(overHTTP.list()))
 	c.call("create_task", `{"title":"From stdio"}`)
 	rig.Equal(t, "the task", k.Task("1").GetTitle(), "From stdio")
+	k.Run("stop")
+	rig.Contains(t, c.call("list_tasks", `{}`), "From stdio")
+	k.Run("config", "set", "mcpServer.enabled", "false")
+	c.refuses("list_tasks", `{}`, "MCP server is off")
+	k.Run("config", "set", "mcpServer.enabled", "true")
 	_, err := k.Try("mcp", "--caps", "tabs")
 	rig.Fails(t, err, `group "tabs"`, "tasks, board")
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/server"
 
@@ -54,7 +55,7 @@ type selector struct {
 func (s selector) selected() string { return s.Project }
 
 func (b Backend) open(ctx context.Context, name string) (*pb.Project, error) {
-	response, err := b.Projects.GetProject(ctx, &pb.GetProjectRequest{Project: cmp.Or(name, b.Project)})
+	response, err := b.Projects.GetProject(ctx, &pb.GetProjectRequest{Project: cmp.Or(strings.TrimSpace(name), b.Project)})
 	return response.GetProject(), err
 }
 

@@ -6,9 +6,10 @@ import (
 
 	"github.com/kango/kango/internal/cli"
 	"github.com/kango/kango/server"
+	"github.com/kango/kango/server/diagnostics"
 	"github.com/kango/kango/server/host"
 )
 
 func main() {
-	os.Exit(cli.Main(cli.Daemons{Serve: server.Run, Host: host.Run}))
+	os.Exit(cli.Main(cli.Daemons{Serve: server.Run, Host: host.Run, Query: diagnostics.Answer}))
 }

@@ -31,6 +31,11 @@ func Live(state pb.AgentState) bool {
 	}
 }
 
+// Active reports whether a state is that of a program that runs or waits for its turn.
+func Active(state pb.AgentState) bool {
+	return Live(state) || state == pb.AgentState_AGENT_STATE_QUEUED
+}
+
 // Column returns a project's column, or nil.
 func Column(project *pb.Project, id string) *pb.Column { return ColumnAmong(project.GetColumns(), id) }
 

@@ -29,7 +29,7 @@ func (a *app) backlogAdd() *cobra.Command {
 		}))
 	o := optionsOf(cmd)
 	o.text(&change.Description, "description", "the `text` that says what to do")
-	o.number(&change.Priority, "priority", priorityUsage)
+	o.priority(&change.Priority, priorityUsage)
 	o.labels(&change.Labels)
 	o.attachments(&change.Attachments)
 	return a.printsData(cmd)
@@ -49,7 +49,7 @@ func (a *app) backlogList() *cobra.Command {
 					return []string{fmt.Sprintf("%.8s", item.ID), boards.PriorityName(item.Priority), withLabels(item.Title, item.Labels)}
 				})
 		}))
-	optionsOf(cmd).number(&request.Priority, "priority", "list only this `level`")
+	optionsOf(cmd).priority(&request.Priority, "list only this `level`")
 	return a.printsData(cmd)
 }
 
@@ -74,7 +74,7 @@ func (a *app) backlogEdit() *cobra.Command {
 	o := optionsOf(cmd)
 	o.text(&request.Title, "title", "the new `title`")
 	o.text(&request.Description, "description", "the new `text`")
-	o.number(&request.Priority, "priority", priorityUsage)
+	o.priority(&request.Priority, priorityUsage)
 	o.number(&request.Position, "position", positionUsage)
 	o.labels(&request.Labels)
 	o.attachments(&request.Attachments)

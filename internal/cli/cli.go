@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"connectrpc.com/connect"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/kango/kango/internal/client"
 	"github.com/kango/kango/internal/daemon"
@@ -19,11 +21,13 @@ import (
 	pb "github.com/kango/kango/proto/kango/v1"
 )
 
-// Daemons are the two background processes. The program passes them in,
+// Daemons are the processes that run in the background. The program passes them in,
 // so that no client package imports the server.
 type Daemons struct {
 	Serve func(ctx context.Context, dir home.Dir, address string) error
 	Host  func(ctx context.Context, dir home.Dir) error
+	// Query answers one query for the server.
+	Query func(ctx context.Context, database string, in io.Reader, out io.Writer) error
 }
 
 // app is what all commands share.
@@ -73,12 +77,15 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.projectName, "project", "", "the project's `name` (default: the one that holds the working directory)")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nSee `%s --help`. Put -- before text that starts with a dash", err, cmd.CommandPath())
+		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {
+			err = fmt.Errorf("%w; put -- before text that starts with a dash", err)
+		}
+		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.openCommand(), a.serveCommand(), a.hostCommand(), a.statusCommand(), a.stopCommand(),
 		a.projectCommand(), a.taskCommand(), a.agentCommand(), a.attachCommand(), a.hookCommand(), a.mcpCommand(),
 		a.columnCommand(), a.profileCommand(), a.backlogCommand(), a.labelCommand(), a.shortcutCommand(), a.groupCommand(),
-		a.configCommand(), a.tokenCommand())
+		a.configCommand(), a.queryCommand(), a.tokenCommand())
 	return root
 }
 
@@ -157,5 +164,11 @@ func (a *app) findProject(ctx context.Context, api *client.Client) (project *pb.
 		}
 	}
 	response, err := api.Projects.GetProject(ctx, &pb.GetProjectRequest{Project: selector})
+	if connect.CodeOf(err) == connect.CodeNotFound && a.projectName == "" {
+		// Outside any project, a token still has its own.
+		if bound, err := api.Projects.GetProject(ctx, &pb.GetProjectRequest{}); err == nil {
+			return bound.GetProject(), nil
+		}
+	}
 	return response.GetProject(), err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/kango/kango/internal/boards"
 	"github.com/kango/kango/internal/upload"
 	pb "github.com/kango/kango/proto/kango/v1"
 )
@@ -33,6 +34,18 @@ func (o options) number(into **int32, name, usage string) {
 			return errors.New("give a whole number")
 		}
 		return nil
+	})
+}
+
+func (o options) priority(into **int32, usage string) {
+	o.Func("priority", usage, func(value string) error {
+		for level := range int32(5) {
+			if value == strconv.Itoa(int(level)) || strings.EqualFold(value, cmp.Or(boards.PriorityName(level), "none")) {
+				*into = &level
+				return nil
+			}
+		}
+		return errors.New("give " + priorityLevels)
 	})
 }
 
@@ -81,9 +94,10 @@ func (o options) strategy(s *pb.Strategy) {
 }
 
 const (
-	modeUsage     = "the permission `mode`: default, plan, acceptEdits, dontAsk, auto or bypassPermissions"
-	priorityUsage = "a `level` from 0 (none) to 4 (urgent)"
-	positionUsage = "the `slot`, from 0"
+	modeUsage      = "the permission `mode`: default, plan, acceptEdits, dontAsk, auto or bypassPermissions"
+	priorityLevels = "none, low, medium, high or urgent, or 0 to 4"
+	priorityUsage  = "a `level`: " + priorityLevels
+	positionUsage  = "the `slot`, from 0"
 	// many is the most arguments that a list can have.
 	many = 1000
 )

@@ -30,7 +30,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		})
 	flags := cmd.Flags()
 	flags.StringVar(&address, "server", "", "the `URL` of another machine's server, with a token in "+home.EnvToken)
-	flags.StringVar(&choice.Caps, "caps", "", "the `groups` of tools to enable: tasks, board, diagnostics or all")
+	flags.StringVar(&choice.Caps, "caps", "", "the `groups` of tools to enable: tasks, board, sessions, diagnostics or all")
 	flags.StringVar(&choice.Publish, "publish", "", "the `groups` to list; the rest are reached through the gateway tools")
 	flags.StringVar(&choice.Mode, "mode", "", "read, draft or act")
 	cmd.AddCommand(a.printsData(command("config", "Print MCP settings that act as you, on this project", `claude --mcp-config "$(kango mcp config)"`, 0, 0,
@@ -44,31 +44,38 @@ func (a *app) mcpCommand() *cobra.Command {
 	return cmd
 }
 
-// connectTools reaches a server, and finds which tools it allows this caller.
-func (a *app) connectTools(ctx context.Context, address string, choice catalogue.Choice) (backend mcp.Backend, surface catalogue.Surface, err error) {
+// connectTools reaches a server. The function that it returns finds which tools the server
+// allows this caller now, and starts a local server that has stopped.
+func (a *app) connectTools(ctx context.Context, address string, choice catalogue.Choice) (backend mcp.Backend, surface func() (catalogue.Surface, error), err error) {
 	backend = mcp.Backend{Client: client.Local(a.home), Project: a.projectName, Uploads: true}
-	switch token := os.Getenv(home.EnvToken); {
-	case address == "":
-		err = daemon.Server(a.home, a.program).Ensure(ctx)
-	case token == "":
-		err = errors.New("another machine's server needs a token; make one there with `kango token create NAME`, and put it in " + home.EnvToken)
-	default:
-		backend.Client, err = client.Remote(address, token)
+	if token := os.Getenv(home.EnvToken); address != "" && token == "" {
+		return backend, nil, errors.New("another machine's server needs a token; make one there with `kango token create NAME`, and put it in " + home.EnvToken)
+	} else if address != "" {
+		if backend.Client, err = client.Remote(address, token); err != nil {
+			return backend, nil, err
+		}
 	}
-	if err != nil {
-		return backend, surface, err
+	surface = func() (catalogue.Surface, error) {
+		if address == "" {
+			if err := daemon.Server(a.home, a.program).Ensure(ctx); err != nil {
+				return catalogue.Surface{}, err
+			}
+		}
+		allowed, err := backend.Server.GetMcpSurface(ctx, &pb.GetMcpSurfaceRequest{})
+		if err != nil {
+			return catalogue.Surface{}, errors.New(client.Message(err))
+		}
+		return mcp.Surface(allowed, choice)
 	}
-	allowed, err := backend.Server.GetMcpSurface(ctx, &pb.GetMcpSurfaceRequest{})
-	if err != nil {
-		return backend, surface, errors.New(client.Message(err))
+	if _, err := surface(); err != nil {
+		return backend, nil, err
 	}
 	if address == "" || a.projectName != "" {
 		// Outside any project the tools still work, for the projects that calls name.
 		project, err := a.findProject(ctx, backend.Client)
 		if backend.Project = project.GetId(); err != nil && a.projectName != "" {
-			return backend, surface, err
+			return backend, nil, err
 		}
 	}
-	surface, err = mcp.Surface(allowed, choice)
-	return backend, surface, err
+	return backend, surface, nil
 }

@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	pb "github.com/kango/kango/proto/kango/v1"
 )
@@ -127,6 +131,13 @@ func (a *app) projectTrust() *cobra.Command {
 				text += waiting.GetSubject() + ":\n    " + strings.ReplaceAll(waiting.GetContent(), "\n", "\n    ") + "\n"
 			}
 			text = cmp.Or(text, "Nothing waits for approval.\n")
+			if !onlyList && len(shown) > 0 && !a.json && term.IsTerminal(int(os.Stdin.Fd())) {
+				fmt.Fprint(os.Stderr, printable(text), "Approve all of this? [y/N] ")
+				if answer, _ := bufio.NewReader(os.Stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(answer), "y") {
+					return errors.New("nothing was approved")
+				}
+				text = ""
+			}
 			if !onlyList {
 				if _, err := c.Projects.TrustProject(ctx, request); err != nil {
 					return err

@@ -27,7 +27,7 @@ func (a *app) taskCommand() *cobra.Command {
 func taskFlags(cmd *cobra.Command, c *pb.TaskChange) {
 	o := optionsOf(cmd)
 	o.text(&c.Description, "description", "the `text` that says what to do")
-	o.number(&c.Priority, "priority", priorityUsage)
+	o.priority(&c.Priority, priorityUsage)
 	o.labels(&c.Labels)
 	o.attachments(&c.Attachments)
 	o.text(&c.Agent, "agent", "pin the `agent`; see kango agent list")
@@ -183,7 +183,7 @@ func (a *app) taskTransfer() *cobra.Command {
 }
 
 func (a *app) taskDemote() *cobra.Command {
-	return command("demote N", "Save a task's work, send it to the backlog, and print its id there", "kango task demote 4", 1, 1,
+	return command("demote N", "Save a task's work, send it to the backlog, and print its id there", "kango task demote 4\nkango task undo 4", 1, 1,
 		a.inProject(func(ctx context.Context, c call) error {
 			response, err := c.Tasks.DemoteTask(ctx, &pb.DemoteTaskRequest{Project: c.project.GetId(), Task: c.args[0]})
 			return c.done(err, "%s", response.GetItem().GetId())

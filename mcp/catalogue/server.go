@@ -29,19 +29,23 @@ type viewer struct {
 	Surface
 	// identity keys what the client has published. The newest protocol has no sessions to key it on.
 	identity string
+	// problem is why the surface is not known.
+	problem error
 }
 
 type viewerKey struct{}
 
 // WithViewer says what the client of the requests that use the context may do.
 func WithViewer(ctx context.Context, surface Surface, identity string) context.Context {
-	return context.WithValue(ctx, viewerKey{}, viewer{surface, identity})
+	return context.WithValue(ctx, viewerKey{}, func() viewer { return viewer{Surface: surface, identity: identity} })
 }
 
 // viewerOf gives a request that names no viewer nothing.
 func viewerOf(ctx context.Context) viewer {
-	v, _ := ctx.Value(viewerKey{}).(viewer)
-	return v
+	if find, ok := ctx.Value(viewerKey{}).(func() viewer); ok {
+		return find()
+	}
+	return viewer{}
 }
 
 // catalogue is the tools, and what each client has published of them.
@@ -91,9 +95,13 @@ func (looseSessions) Generate() string               { return uuid.NewString() }
 func (looseSessions) Validate(string) (bool, error)  { return false, nil }
 func (looseSessions) Terminate(string) (bool, error) { return false, nil }
 
-// ServeStdio serves one client until its input or the context ends.
-func ServeStdio(ctx context.Context, s *server.MCPServer, surface Surface, in io.Reader, out io.Writer) error {
-	return server.NewStdioServer(s).Listen(WithViewer(ctx, surface, ""), in, out)
+// ServeStdio serves one client until its input or the context ends. It asks for the surface
+// at each request, since the client can outlive a setting.
+func ServeStdio(ctx context.Context, s *server.MCPServer, surface func() (Surface, error), in io.Reader, out io.Writer) error {
+	return server.NewStdioServer(s).Listen(context.WithValue(ctx, viewerKey{}, func() (v viewer) {
+		v.Surface, v.problem = surface()
+		return v
+	}), in, out)
 }
 
 // split returns the tools that a viewer may call.
@@ -112,7 +120,11 @@ func (c *catalogue) split(v viewer) (listed, unlisted []Tool) {
 
 // run is the one path of every call, direct or through the gateway. A failure is a result, so that the model sees it.
 func run(ctx context.Context, tool Tool, arguments json.RawMessage) *sdk.CallToolResult {
-	if obstacle := viewerOf(ctx).obstacle(tool); tool.group != "" && obstacle != "" {
+	v := viewerOf(ctx)
+	if v.problem != nil {
+		return sdk.NewToolResultError(client.Message(v.problem))
+	}
+	if obstacle := v.obstacle(tool); tool.group != "" && obstacle != "" {
 		return notPublished(tool.definition.Name, obstacle)
 	}
 	result, err := tool.call(ctx, arguments)

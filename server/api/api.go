@@ -38,6 +38,7 @@ type API struct {
 func (a *API) Handler() http.Handler {
 	options := connect.WithHandlerOptions(
 		connect.WithInterceptors(a.recordCalls(), connect.UnaryInterceptorFunc(codeErrors), connect.UnaryInterceptorFunc(a.confineTerminals)),
+		connect.WithInterceptors(connect.UnaryInterceptorFunc(scopeRequestIDs)),
 		connect.WithRecover(a.survive),
 		connect.WithCodec(strictJSON{"json"}),
 		connect.WithCodec(strictJSON{"json; charset=utf-8"}),

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -120,8 +119,7 @@ func (s columnService) DeleteProfile(ctx context.Context, r *pb.DeleteProfileReq
 	return within(ctx, s.API, r, func(p *board.Project) (*pb.DeleteProfileResponse, error) {
 		response := &pb.DeleteProfileResponse{}
 		_, err := s.Moves.Define(ctx, p, func(d *pb.Definition) (err error) {
-			profile, err := definition.Profile(d, r.GetProfile())
-			d.Profiles = slices.DeleteFunc(d.Profiles, func(other *pb.Profile) bool { return other == profile })
+			profile, err := definition.DeleteProfile(d, r.GetProfile())
 			response.Tasks = int32(len(p.CardsWhere(func(card *pb.Task) bool { return card.GetProfileId() == profile.GetId() })))
 			return err
 		})
@@ -138,13 +136,8 @@ func (s columnService) SaveShortcut(ctx context.Context, r *pb.SaveShortcutReque
 
 func (s columnService) DeleteShortcut(ctx context.Context, r *pb.DeleteShortcutRequest) (*pb.DeleteShortcutResponse, error) {
 	return within(ctx, s.API, r, func(p *board.Project) (*pb.DeleteShortcutResponse, error) {
-		response := &pb.DeleteShortcutResponse{}
-		_, err := s.Moves.Define(ctx, p, func(d *pb.Definition) (err error) {
-			shortcut, err := definition.Shortcut(d, r.GetShortcut())
-			d.Shortcuts = slices.DeleteFunc(d.Shortcuts, func(other *pb.Shortcut) bool { return other == shortcut })
-			return err
-		})
-		return response, err
+		_, err := s.Moves.Define(ctx, p, func(d *pb.Definition) error { return definition.DeleteShortcut(d, r.GetShortcut()) })
+		return &pb.DeleteShortcutResponse{}, err
 	})
 }
 

@@ -13,7 +13,7 @@ type diagnosticsService struct{ *API }
 
 func (s diagnosticsService) QueryDatabase(ctx context.Context, r *pb.QueryDatabaseRequest) (*pb.QueryDatabaseResponse, error) {
 	return within(ctx, s.API, r, func(p *board.Project) (*pb.QueryDatabaseResponse, error) {
-		return diagnostics.Query(ctx, p.Database, r.GetSql())
+		return diagnostics.Query(ctx, s.Sessions.HostProcess.Program, p.Database, r.GetSql())
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -77,6 +78,25 @@ func (a *API) confineTerminals(next connect.UnaryFunc) connect.UnaryFunc {
 			}
 		}
 		return nil, fault.NotFound("this token's project has no such terminal")
+	}
+}
+
+// scopeRequestIDs makes a request id count only for its caller, method and task, so that
+// an id that is used twice by chance cannot swallow another request.
+func scopeRequestIDs(next connect.UnaryFunc) connect.UnaryFunc {
+	return func(ctx context.Context, request connect.AnyRequest) (connect.AnyResponse, error) {
+		if retriable, ok := request.Any().(interface {
+			proto.Message
+			GetRequestId() string
+		}); ok && retriable.GetRequestId() != "" {
+			scope := []string{auth.From(ctx).Name, request.Spec().Procedure, retriable.GetRequestId()}
+			if named, ok := retriable.(taskRequest); ok {
+				scope = append(scope, named.GetTask())
+			}
+			message := retriable.ProtoReflect()
+			message.Set(message.Descriptor().Fields().ByName("request_id"), protoreflect.ValueOfString(auth.Hash(strings.Join(scope, "\x00"))))
+		}
+		return next(ctx, request)
 	}
 }
 

@@ -37,7 +37,11 @@ func (a *API) MCP(door *Door) http.Handler {
 }
 
 func (s serverService) GetMcpSurface(ctx context.Context, _ *pb.GetMcpSurfaceRequest) (*pb.GetMcpSurfaceResponse, error) {
-	config := s.Projects.Settings.Current().MCPServer
+	settings, err := s.Projects.Settings.Known()
+	if err != nil {
+		return nil, fault.Refused("%w", err)
+	}
+	config := settings.MCPServer
 	if !config.Enabled {
 		return nil, fault.Denied("the MCP server is off; the owner turns it on with `kango config set mcpServer.enabled true`")
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/kango/kango/internal/upload"
 	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/check"
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/store"
@@ -85,7 +86,7 @@ func (p *Project) copyIn(ctx context.Context, attachment *pb.NewAttachment) (db.
 		return file, fault.Invalid("%q cannot name a file; give a filename of at most %d bytes", name, maxFilenameBytes)
 	}
 	if source := attachment.GetPath(); source != "" {
-		if err := requireLocal(ctx); err != nil {
+		if err := cmp.Or(requireLocal(ctx), p.registry.guardSecrets(ctx, source)); err != nil {
 			return file, err
 		}
 		if data, err = upload.Read(source); err != nil {
@@ -105,6 +106,17 @@ func (p *Project) copyIn(ctx context.Context, attachment *pb.NewAttachment) (db.
 		return file, fmt.Errorf("copy %s: %w", file.Filename, err)
 	}
 	return file, nil
+}
+
+// guardSecrets keeps the server from reading its own tokens and keys for a caller that may be
+// confined. /proc would show the server's view of files and environments.
+func (r *Registry) guardSecrets(ctx context.Context, file string) error {
+	file, data := RealPath(file), RealPath(string(r.Home))
+	in := func(folder ...string) bool { return strings.HasPrefix(file, filepath.Join(folder...)+"/") }
+	if auth.From(ctx).Kind != auth.Owner && (in("/proc") || in(data) && !in(data, "worktrees") && !in(data, "attachments")) {
+		return fault.Denied("only the owner may attach %s, which can hold Kango's secrets; attach a file of the task's", file)
+	}
+	return nil
 }
 
 func (tx *Tx) attachToTask(ctx context.Context, taskID string, files []db.TaskAttachment) error {

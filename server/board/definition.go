@@ -57,31 +57,41 @@ func (p *Project) Cards(columnID string) (cards []*pb.Task) {
 	return cards
 }
 
-// Define edits a copy of the board, stores it, and writes the change to the board file. The
-// optional then runs in the same transaction. Define reports whether the edit awaits approval.
+// Define edits a copy of the board, stores it, and writes the change to the board file. The edit
+// may be tried on another copy first, so it must not change its request. The
+// function then runs in the same transaction. Define reports whether the edit awaits approval.
 func (p *Project) Define(ctx context.Context, edit func(*pb.Definition) error, then func(tx *Tx, before, after *pb.Definition) error) (waits bool, err error) {
 	p.defining.Lock()
 	defer p.defining.Unlock()
 	p.syncFile(ctx)
-	before := p.Definition()
-	after := proto.CloneOf(before)
-	err = p.Write(ctx, func(tx *Tx) error {
+	before, written := p.Definition(), p.fileSeen
+	after, approved, owner := proto.CloneOf(before), maps.Clone(p.view.Load().approved), auth.From(ctx).Kind == auth.Owner
+	err = p.Write(ctx, func(tx *Tx) (err error) {
+		if owner {
+			// What waits already is absent from the board in force, so there the edit shows if the owner sets it again.
+			inForce := p.view.Load().inForce
+			if trial := proto.CloneOf(inForce); edit(trial) == nil {
+				maps.Copy(approved, definition.NewDigests(inForce, trial))
+			}
+		}
 		if err := edit(after); err != nil {
 			return err
 		}
-		old, approved := definition.Digests(before), maps.Clone(tx.nextView().approved)
-		for digest := range definition.Digests(after) {
-			if owner := auth.From(ctx).Kind == auth.Owner; !old[digest] {
-				approved[digest], waits = owner, !owner
-			}
+		for digest := range definition.NewDigests(before, after) {
+			approved[digest], waits = owner, !owner
 		}
-		if err := tx.define(ctx, after, approved); err != nil || then == nil {
+		if err := tx.define(ctx, after, approved); err != nil {
 			return err
 		}
-		return then(tx, before, after)
+		if err := then(tx, before, after); err != nil {
+			return err
+		}
+		// The file is written first. If the commit then fails, the file still brings the edit.
+		written, err = tx.writeFile(ctx, before, after, false)
+		return err
 	})
 	if err == nil {
-		_ = p.writeFile(before, after, false) // A failure shows as a warning, and the edit holds.
+		p.fileSeen = written
 	}
 	return waits, err
 }
@@ -109,13 +119,15 @@ func (p *Project) DropEmptyRemovedColumns(ctx context.Context) error {
 	if !slices.ContainsFunc(p.Definition().GetColumns(), spent) {
 		return nil
 	}
-	_, err := p.Define(ctx, func(d *pb.Definition) (err error) {
+	p.defining.Lock()
+	defer p.defining.Unlock()
+	return p.Write(ctx, func(tx *Tx) (err error) {
+		d := proto.CloneOf(p.Definition())
 		for _, column := range slices.Clone(d.GetColumns()) {
 			if spent(column) {
 				err = cmp.Or(err, definition.DeleteColumn(d, column, 0))
 			}
 		}
-		return err
-	}, nil)
-	return err
+		return cmp.Or(err, tx.define(ctx, d, p.view.Load().approved))
+	})
 }

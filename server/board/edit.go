@@ -170,7 +170,10 @@ func changePins(ctx context.Context, p *Project, task *db.Task, c *pb.TaskChange
 		if profile == "" {
 			return "", nil
 		}
-		found, err := definition.Profile(p.Definition(), profile)
+		found, err := definition.Profile(p.view.Load().inForce, profile)
+		if found.GetId() != task.ProfileID && definition.Bypasses(found) && auth.From(ctx).Kind != auth.Owner {
+			return "", fault.Denied("the profile %s bypasses permissions, so only the owner may give it to a task; ask them to", found.GetName())
+		}
 		return found.GetId(), err
 	})
 	if c.Agent != nil && task.AgentOverride != "" && c.GetAgent() != task.AgentOverride {

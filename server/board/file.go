@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -15,7 +16,11 @@ import (
 	"github.com/kango/kango/server/fault"
 )
 
-const brokenFileAdvice = "the board stays as it was, and changes made meanwhile are not written to the file"
+const (
+	brokenFileAdvice = "until then the board stays as it was, and cannot be edited"
+	// underlayKey holds the board without the local file's overrides, for as long as there is a local file.
+	underlayKey = "board_underlay"
+)
 
 // followFile applies the board file now and whenever it changes.
 func (p *Project) followFile(ctx context.Context) {
@@ -69,8 +74,12 @@ func (p *Project) warn(warning string) {
 
 func (tx *Tx) applyFile(ctx context.Context, contents boardfile.Contents) error {
 	v := tx.nextView()
-	files, err := boardfile.Parse(contents, v.definition)
+	contents, err := tx.withUnderlay(ctx, contents, v.definition)
 	if err != nil {
+		return err
+	}
+	files, err := boardfile.Parse(contents, v.definition)
+	if err = cmp.Or(err, tx.keepUnderlay(ctx, contents)); err != nil {
 		return err
 	}
 	next, warnings := files.Apply(v.definition, func(id string) bool { return len(tx.project.Cards(id)) > 0 })
@@ -80,25 +89,52 @@ func (tx *Tx) applyFile(ctx context.Context, contents boardfile.Contents) error 
 	return tx.define(ctx, next, v.approved)
 }
 
-// writeFile carries an edit into the board file, if there is a good one or it is told to create one.
-func (p *Project) writeFile(before, after *pb.Definition, create bool) error {
-	if p.fileSeen == nil {
-		return fault.Refused("%s", strings.Join(p.view.Load().warnings, "\n"))
+// withUnderlay stands in for a missing shared file, so that a local override stays an
+// override: it is not exported, and it ends when its file goes.
+func (tx *Tx) withUnderlay(ctx context.Context, contents boardfile.Contents, current *pb.Definition) (_ boardfile.Contents, err error) {
+	if !contents.HasShared() {
+		if contents.Shared, err = tx.GetMeta(ctx, underlayKey); contents.Shared == "" && contents.Local != "" {
+			contents.Shared = boardfile.Text(current)
+		}
 	}
-	files, err := boardfile.Parse(*p.fileSeen, before)
+	return contents, err
+}
+
+func (tx *Tx) keepUnderlay(ctx context.Context, contents boardfile.Contents) error {
+	if contents.Local == "" {
+		contents.Shared = ""
+	}
+	return tx.SetMeta(ctx, contents.Shared, underlayKey)
+}
+
+// writeFile carries an edit into the board files that there are, and returns what they then hold.
+func (tx *Tx) writeFile(ctx context.Context, before, after *pb.Definition, create bool) (*boardfile.Contents, error) {
+	p := tx.project
+	if p.fileSeen == nil {
+		return nil, fault.Refused("%s", strings.Join(p.view.Load().warnings, "\n"))
+	}
+	contents, err := tx.withUnderlay(ctx, *p.fileSeen, before)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	files, err := boardfile.Parse(contents, before)
+	if err != nil {
+		return nil, err
 	}
 	if create {
 		files.Create()
 	}
-	contents := files.Update(before, after)
-	if err := boardfile.Write(p.Repo().Dir, *p.fileSeen, contents); err != nil {
-		p.warn(fmt.Sprintf("%v; the board has changes that the file lacks", err))
-		return err
+	contents = files.Update(before, after)
+	if err := tx.keepUnderlay(ctx, contents); err != nil {
+		return nil, err
 	}
-	p.fileSeen = &contents
-	return nil
+	if !create && !p.fileSeen.HasShared() {
+		contents.Shared = p.fileSeen.Shared
+	}
+	if err := boardfile.Write(p.Repo().Dir, *p.fileSeen, contents); err != nil {
+		return nil, fault.Refused("%w; the board was not changed", err)
+	}
+	return &contents, nil
 }
 
 // Export writes the whole board to its file, and returns the file's path.
@@ -106,5 +142,8 @@ func (p *Project) Export(ctx context.Context) (string, error) {
 	p.defining.Lock()
 	defer p.defining.Unlock()
 	p.syncFile(ctx)
-	return filepath.Join(p.Repo().Dir, boardfile.SharedName), p.writeFile(p.Definition(), p.Definition(), true)
+	return filepath.Join(p.Repo().Dir, boardfile.SharedName), p.Write(ctx, func(tx *Tx) error {
+		_, err := tx.writeFile(ctx, p.Definition(), p.Definition(), true)
+		return err
+	})
 }

@@ -76,6 +76,8 @@ func (l Ladder) resolve(task db.Task, column *pb.Column) Setup {
 	if strings.EqualFold(usual, setup.Agent) {
 		setup.Model, setup.Effort = cmp.Or(setup.Model, row.DefaultModel), cmp.Or(setup.Effort, row.DefaultEffort)
 	}
+	// The board file has them as a person typed them.
+	setup.Model, setup.Effort = l.Agents.SpellModel(setup.Agent, setup.Model), strings.ToLower(setup.Effort)
 	for _, choice := range []*string{&setup.Model, &setup.Effort} {
 		if *choice == roster.OwnChoice {
 			*choice = ""
@@ -111,8 +113,8 @@ func (l Ladder) Freeze(task *db.Task, columnID string) {
 	}
 	task.Frozen, task.AgentOverride = true, setup.Agent
 	task.ModelOverride, task.EffortOverride = cmp.Or(setup.Model, roster.OwnChoice), cmp.Or(setup.Effort, roster.OwnChoice)
-	if task.PermissionMode == "" {
-		// A bypass that was approved for one column has not been approved for all.
+	// A bypass that was approved for one column has not been approved for all.
+	if task.PermissionMode == "" && (setup.Mode != agent.ModeBypass || l.mode == agent.ModeBypass) {
 		task.PermissionMode, task.BypassApproved = string(setup.Mode), l.mode == agent.ModeBypass
 	}
 }

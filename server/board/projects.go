@@ -166,11 +166,13 @@ func (r *Registry) Relocate(ctx context.Context, p *Project, path string) error 
 	if err != nil {
 		return err
 	}
+	if other, err := r.DB.Read.GetProjectByPath(ctx, root); err == nil && other.ID != p.ID {
+		if err := r.vacate(ctx, other); err != nil {
+			return err
+		}
+	}
 	r.adding.Lock()
 	defer r.adding.Unlock()
-	if other, err := r.DB.Read.GetProjectByPath(ctx, root); err == nil && other.ID != p.ID {
-		return fault.Refused("%s has a board already, in the project %s", root, other.Name)
-	}
 	var numbers []int64
 	for _, card := range p.CardsWhere(func(card *pb.Task) bool { return p.Worktrees.Holds(boards.Checkout(card).GetPath()) }) {
 		numbers = append(numbers, card.GetNumber())
@@ -186,13 +188,29 @@ func (r *Registry) Relocate(ctx context.Context, p *Project, path string) error 
 	})
 }
 
+// vacate drops the unused project that opening a moved repository has made at its new place.
+func (r *Registry) vacate(ctx context.Context, row global.Project) error {
+	other, err := r.Add(ctx, row.Path)
+	if err != nil {
+		return err
+	}
+	used, err := other.Read.IsUsed(ctx)
+	if err == nil && (!used || row.Removed) {
+		err = r.Remove(ctx, other)
+	}
+	if err != nil || used {
+		return cmp.Or(err, fault.Refused("%s has a board with tasks already, in the project %s", row.Path, row.Name))
+	}
+	row.Path, row.Removed = row.Path+"#"+row.ID, true
+	return r.DB.Write(ctx, func(q *global.Queries) error { return saveRow(ctx, q, row) })
+}
+
 // Remove takes a project off the list, and deletes nothing.
 func (r *Registry) Remove(ctx context.Context, p *Project) error {
 	r.adding.Lock()
 	defer r.adding.Unlock()
 	busy := p.CardsWhere(func(card *pb.Task) bool {
-		state := card.GetSession().GetState()
-		return boards.Live(state) || state == pb.AgentState_AGENT_STATE_QUEUED || card.GetProgress() != ""
+		return boards.Active(card.GetSession().GetState()) || card.GetProgress() != ""
 	})
 	if len(busy) > 0 {
 		return fault.Refused("task %d has an agent or is being moved; pause it or move it to Done first", busy[0].GetNumber())

@@ -78,8 +78,8 @@ func (r *Registry) Visible(ctx context.Context) []*Project {
 	return slices.DeleteFunc(r.All(), func(p *Project) bool { return !auth.From(ctx).Sees(p.ID) })
 }
 
-// Find returns a project by id, name or a path inside it. An empty selector, or a path in no
-// project, means the project that the caller's token is bound to.
+// Find returns a project by id, name or a path inside it. An empty selector
+// means the project that the caller's token is bound to.
 func (r *Registry) Find(ctx context.Context, selector string) (*Project, error) {
 	selector = strings.TrimSpace(selector)
 	projects, caller := r.Visible(ctx), auth.From(ctx)
@@ -92,16 +92,19 @@ func (r *Registry) Find(ctx context.Context, selector string) (*Project, error) 
 		}
 		return nil, fault.NotFound("there is no project %q; %s", selector, choices(projects))
 	}
-	if project := cmp.Or(r.holding(ctx, projects, selector), named(projects, caller.ProjectID)); project != nil {
+	if selector != "" {
+		if project := r.holding(ctx, projects, selector); project != nil {
+			return project, nil
+		}
+		return nil, fault.NotFound("%s is in no Kango project; %s", selector, choices(projects))
+	}
+	if project := named(projects, caller.ProjectID); project != nil {
 		return project, nil
 	}
 	if caller.Kind == auth.NamedToken && len(projects) == 1 {
 		return projects[0], nil
 	}
-	if selector == "" {
-		return nil, fault.Invalid("no project was named; %s", choices(projects))
-	}
-	return nil, fault.NotFound("%s is in no Kango project; %s", selector, choices(projects))
+	return nil, fault.Invalid("no project was named; %s", choices(projects))
 }
 
 func choices(projects []*Project) string {
@@ -132,9 +135,6 @@ func at(projects []*Project, root string) *Project {
 
 // holding returns the innermost project that holds a path.
 func (r *Registry) holding(ctx context.Context, projects []*Project, path string) *Project {
-	if path == "" {
-		return nil
-	}
 	path = RealPath(path)
 	if project := first(projects, func(p *Project) bool { return p.Worktrees.Holds(path) }); project != nil {
 		return project

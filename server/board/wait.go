@@ -46,7 +46,7 @@ func versions(response *pb.WatchResponse, taskID string) (cards []*pb.Task) {
 // judge returns nil while waiting makes sense.
 func judge(card *pb.Task, want pb.AgentState) error {
 	state := card.GetSession().GetState()
-	stopped := !boards.Live(state) && state != pb.AgentState_AGENT_STATE_QUEUED
+	stopped := !boards.Active(state)
 	switch {
 	case card == nil:
 		return fault.NotFound("the task was deleted")

@@ -25,6 +25,9 @@ func (f *Files) Apply(current *pb.Definition, holdsTasks func(columnID string) b
 			f.applySettings(d, column, c)
 		}
 	}
+	if columns := d.GetColumns(); definition.IndexOfRole(columns, pb.ColumnRole_COLUMN_ROLE_DONE) < definition.IndexOfRole(columns, pb.ColumnRole_COLUMN_ROLE_TODO) {
+		f.warn("the done column comes before the todo column; put it last")
+	}
 	if f.shared.root != nil {
 		d.DefaultBaseBranch, d.Shortcuts = strings.TrimSpace(f.shared.root.Text("defaultBaseBranch")), nil
 		f.applyProfiles(d)

@@ -65,6 +65,22 @@ func TestFilesGiveBoards(t *testing.T) {
 				"transitions":[{"from":"*","to":"A","actions":["Kill","Start","Gone"]},{"from":"A","to":"*","actions":["Lint"]}]}`,
 			want: "To Do, A <enter spawn_agent Start: p> <enter send_message Send message: /review> <exit run_script Lint: lint>, Done", warning: `"Gone"`,
 		},
+		"legacy, repeated and dead": {
+			shared: `{"columns":[{"id":"a","name":"A"}],"actions":[{"name":"Lint","type":"run_script","config":{"script":"lint"}}],
+				"transitions":[{"from":"*","to":"A","actions":["Lint","Lint"]},{"from":"*","to":"*","actions":["Lint"]}]}`,
+			want: "To Do, A <enter run_script Lint: lint>, Done", warning: "from * to * is skipped",
+		},
+		"a local autoCommand": {
+			shared: `{"columns":[{"id":"a","name":"A","automations":{"onEnter":[
+				{"name":"Say","type":"send_message","message":"theirs"},{"name":"Lint","type":"run_script","script":"lint"}]}}]}`,
+			local: `{"columns":[{"id":"a","autoCommand":"mine"}]}`,
+			want:  "To Do, A <enter send_message Send message: mine> <enter run_script Lint: lint>, Done",
+		},
+		"a mistyped row": {
+			shared: `{"columns":[{"id":"a","name":"A","automations":{"onEnter":[
+				{"name":"Odd","type":"run_script","maxRuns":"3"},{"name":"Lint","type":"run_script","script":"lint"}]}}]}`,
+			want: "To Do, A <enter run_script Lint: lint>, Done", warning: "maxRuns must be a whole number",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			contents := Contents{test.shared, test.local}

@@ -7,6 +7,8 @@ package boardfile
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 
 	"github.com/kango/kango/internal/boards"
 	"github.com/kango/kango/internal/jsonfile"
@@ -88,6 +90,18 @@ type row struct {
 	Title          string            `json:"title,omitempty"`
 	TargetColumn   string            `json:"targetColumn,omitempty"`
 	PromptTemplate string            `json:"promptTemplate,omitempty"`
+	// mistyped says which field has a value of the wrong type.
+	mistyped error
+}
+
+// UnmarshalJSON lets a mistyped field spoil only its row.
+func (r *row) UnmarshalJSON(data []byte) error {
+	type fields row
+	err := json.Unmarshal(data, (*fields)(r))
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		r.mistyped, err = errors.New(jsonfile.Mismatch(mismatch)), nil
+	}
+	return err
 }
 
 type shortcut struct {
@@ -142,6 +156,9 @@ func columnOf(d *pb.Definition, c *pb.Column) column {
 	}
 	return written
 }
+
+// Text gives the shared file that describes a definition.
+func Text(d *pb.Definition) string { return string(describe(d).Format(nil)) }
 
 // describe gives a definition as a file would hold it.
 func describe(d *pb.Definition) jsonfile.Object {

@@ -1,6 +1,7 @@
 package boardfile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,9 @@ func (f *Files) modernise(d document, typed file) {
 		lists := jsonfile.Decode[jsonfile.Object](columns[i].Get("automations"))
 		if c.Automations == nil {
 			lists = f.legacyLists(typed, c, columns[i].Text("autoCommandMode"))
+			if d.name == LocalName && len(typed.Transitions) == 0 && len(lists) > 0 {
+				lists = f.overFirstMessage(c, objects(lists.Get("onEnter"))[0])
+			}
 			columns[i].Set("autoCommand", nil)
 			columns[i].Set("autoCommandMode", nil)
 		}
@@ -50,6 +54,30 @@ func (f *Files) modernise(d document, typed file) {
 		}
 	}
 	d.setList("columns", columns)
+	for _, t := range typed.Transitions {
+		named := cmp.Or(strings.Trim(t.To, "*"), t.From)
+		known := slices.ContainsFunc(typed.Columns, func(c column) bool { return check.SameName(c.Name, named) })
+		if !known && len(f.legacyRows(typed, t)) > 0 {
+			f.warn("the transition from %s to %s is skipped, since it names no column of %s", t.From, t.To, d.name)
+		}
+	}
+}
+
+// overFirstMessage gives a column's shared automations with a local autoCommand in place of the first message on entry.
+func (f *Files) overFirstMessage(c column, message jsonfile.Object) (lists jsonfile.Object) {
+	for _, shared := range f.shared.list("columns") {
+		if shared.Text("id") == c.ID || c.ID == "" && check.SameName(shared.Text("name"), c.Name) {
+			lists = asObject(shared.Get("automations"))
+		}
+	}
+	rows := objects(lists.Get("onEnter"))
+	if at := indexBy(rows, "type", definition.SendMessage); at >= 0 {
+		rows[at] = message
+	} else {
+		rows = append(rows, message)
+	}
+	lists.Set("onEnter", jsonfile.Encode(rows))
+	return lists
 }
 
 func moderniseRow(r *jsonfile.Object, names map[string]bool) {
@@ -91,6 +119,7 @@ func (f *Files) legacyLists(typed file, c column, mode string) (lists jsonfile.O
 			exit = append(exit, f.legacyRows(typed, t)...)
 		}
 	}
+	enter, exit = distinct(enter), distinct(exit)
 	if strings.TrimSpace(c.AutoCommand) != "" {
 		message := row{Name: "Send message", Type: definition.SendMessage, Message: c.AutoCommand, Mode: mode}
 		enter = append(enter, jsonfile.Decode[jsonfile.Object](jsonfile.Encode(message)))
@@ -102,6 +131,16 @@ func (f *Files) legacyLists(typed file, c column, mode string) (lists jsonfile.O
 		lists.Set("onExit", jsonfile.Encode(exit))
 	}
 	return lists
+}
+
+// distinct keeps an action that several transitions name once, so that it runs once.
+func distinct(rows []jsonfile.Object) (kept []jsonfile.Object) {
+	for _, r := range rows {
+		if indexBy(kept, "name", r.Text("name")) < 0 {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 func (f *Files) legacyRows(typed file, t transition) (rows []jsonfile.Object) {

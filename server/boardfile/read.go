@@ -22,6 +22,9 @@ const maxFileBytes = 4 << 20
 // Contents is the bytes of the two files. A file that is missing has none.
 type Contents struct{ Shared, Local string }
 
+// HasShared reports whether there is a shared file that is not blank.
+func (c Contents) HasShared() bool { return strings.TrimSpace(c.Shared) != "" }
+
 // Read returns what a repository's board files hold now.
 func Read(dir string) (contents Contents, err error) {
 	// A repository can hold a link to any file of the user's. The root follows none that leaves it.

@@ -53,7 +53,7 @@ func (f *Files) automations(c column, present []*pb.Automation) (rows []*pb.Auto
 	for _, group := range groups {
 		for _, r := range *group.rows(cmp.Or(c.Automations, new(automations))) {
 			a := r.automation(group.trigger)
-			err := definition.CleanAutomation(a)
+			err := cmp.Or(r.mistyped, definition.CleanAutomation(a))
 			if len(rows) == definition.MaxAutomations {
 				err = fmt.Errorf("a column can have %d", definition.MaxAutomations)
 			}

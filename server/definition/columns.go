@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/kango/kango/internal/boards"
 	pb "github.com/kango/kango/proto/kango/v1"
@@ -83,10 +84,10 @@ func AddColumn(d *pb.Definition, change *pb.ColumnChange) (*pb.Column, error) {
 
 // ChangeColumn applies a change to one of a definition's columns.
 func ChangeColumn(d *pb.Definition, column *pb.Column, change *pb.ColumnChange) (err error) {
-	if change == nil {
-		return nil
+	if proto.Size(change) == 0 || proto.Equal(change, &pb.ColumnChange{Strategy: new(pb.Strategy)}) {
+		return fault.Invalid("nothing was given to change; set at least one field")
 	}
-	oldName := column.GetName()
+	oldName, strategy := column.GetName(), proto.CloneOf(change.GetStrategy())
 	check.Set(&err, &column.Name, change.Name, func(name string) (string, error) {
 		return check.FreeName("column", d.GetColumns(), column.GetId(), name)
 	})
@@ -95,12 +96,12 @@ func ChangeColumn(d *pb.Definition, column *pb.Column, change *pb.ColumnChange) 
 	check.Set(&err, &column.Icon, change.Icon, func(icon string) (string, error) { return check.Text("icon", strings.TrimSpace(icon), maxIcon) })
 	check.Set(&err, &column.Archived, change.Archived, check.Any)
 	if err == nil {
-		err = CleanStrategy(d, column, change.GetStrategy())
+		err = CleanStrategy(d, column, strategy)
 	}
 	if err != nil {
 		return err
 	}
-	ApplyStrategy(column, change.GetStrategy())
+	ApplyStrategy(column, strategy)
 	if column.GetRole() != 0 && (column.GetAutoSpawn() || column.GetArchived() || change.Position != nil) {
 		return fault.Refused("%s has a fixed role, so it cannot run agents, be archived or be moved", column.GetName())
 	}

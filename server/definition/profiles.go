@@ -2,11 +2,14 @@ package definition
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/google/uuid"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/agent"
 	"github.com/kango/kango/server/check"
 	"github.com/kango/kango/server/fault"
 )
@@ -45,7 +48,7 @@ func ChangeProfile(d *pb.Definition, profile *pb.Profile, request *pb.UpdateProf
 	if request.GetReplaceColumns() || profile.Columns == nil {
 		profile.Columns = map[string]*pb.Strategy{}
 	}
-	for name, strategy := range request.GetColumns() {
+	for name, strategy := range proto.CloneOf(request).GetColumns() {
 		column, err := Column(d, name)
 		if err != nil {
 			return err
@@ -59,4 +62,18 @@ func ChangeProfile(d *pb.Definition, profile *pb.Profile, request *pb.UpdateProf
 		proto.Merge(profile.Columns[column.GetId()], strategy)
 	}
 	return nil
+}
+
+// Bypasses reports whether a profile lets agents act without asking in any column.
+func Bypasses(profile *pb.Profile) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(profile.GetColumns())), func(s *pb.Strategy) bool {
+		return s.GetPermissionMode() == string(agent.ModeBypass)
+	})
+}
+
+// DeleteProfile removes a profile, and returns it.
+func DeleteProfile(d *pb.Definition, name string) (*pb.Profile, error) {
+	profile, err := Profile(d, name)
+	d.Profiles = slices.DeleteFunc(d.Profiles, func(other *pb.Profile) bool { return other == profile })
+	return profile, err
 }

@@ -69,3 +69,10 @@ func SaveShortcut(d *pb.Definition, s *pb.Shortcut) error {
 	d.Shortcuts = append(d.Shortcuts, s)
 	return nil
 }
+
+// DeleteShortcut removes a shortcut.
+func DeleteShortcut(d *pb.Definition, name string) error {
+	shortcut, err := Shortcut(d, name)
+	d.Shortcuts = slices.DeleteFunc(d.Shortcuts, func(other *pb.Shortcut) bool { return other == shortcut })
+	return err
+}

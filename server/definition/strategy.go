@@ -28,7 +28,7 @@ func Mode(name string) (string, error) {
 	}
 	mode, err := agent.ParseMode(name)
 	if err != nil {
-		return "", fault.Invalid("%w", err)
+		return "", fault.Invalid("permissionMode: %w", err)
 	}
 	return string(mode), nil
 }

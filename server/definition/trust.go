@@ -46,8 +46,9 @@ func Sensitive(d *pb.Definition) iter.Seq2[*pb.Approval, func()] {
 			}
 			for _, row := range column.GetAutomations() {
 				if kind, content := contentOf(row); kind != "" {
-					subject := fmt.Sprintf("%s %s, on %s %s", kind, row.GetName(), row.GetTrigger(), in)
-					offer(NewApproval(column.GetId()+" "+row.GetTrigger()+" "+kind, subject, content), func() { row.Enabled = false })
+					when := row.GetTrigger() + guardsOf(row)
+					subject := fmt.Sprintf("%s %s, on %s %s", kind, row.GetName(), when, in)
+					offer(NewApproval(column.GetId()+" "+when+" "+kind, subject, content), func() { row.Enabled = false })
 				}
 			}
 			for _, profile := range d.GetProfiles() {
@@ -60,6 +61,27 @@ func Sensitive(d *pb.Definition) iter.Seq2[*pb.Approval, func()] {
 			offer(ShortcutApproval(shortcut), func() { shortcut.Command = "" })
 		}
 	}
+}
+
+// guardsOf says what keeps a row from running, since a row that loses a guard must be seen again.
+func guardsOf(row *pb.Automation) string {
+	var guards []string
+	if !row.GetEnabled() {
+		guards = append(guards, "disabled")
+	}
+	if row.GetCondition() != "" {
+		guards = append(guards, fmt.Sprintf("if %q", row.GetCondition()))
+	}
+	if row.GetFinalLine() != "" {
+		guards = append(guards, fmt.Sprintf("after the line %q", row.GetFinalLine()))
+	}
+	if row.GetMaxRuns() > 0 {
+		guards = append(guards, fmt.Sprintf("at most %d times", row.GetMaxRuns()))
+	}
+	if len(guards) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(guards, ", ") + ")"
 }
 
 func contentOf(row *pb.Automation) (kind, content string) {
@@ -83,6 +105,13 @@ func Digests(d *pb.Definition) map[string]bool {
 	for approval := range Sensitive(d) {
 		digests[approval.GetDigest()] = true
 	}
+	return digests
+}
+
+// NewDigests returns the digests that a change to a definition brings.
+func NewDigests(before, after *pb.Definition) map[string]bool {
+	old, digests := Digests(before), Digests(after)
+	maps.DeleteFunc(digests, func(digest string, _ bool) bool { return old[digest] })
 	return digests
 }
 

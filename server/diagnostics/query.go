@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"database/sql"
@@ -8,12 +9,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"net/url"
+	"os"
+	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/kango/kango/internal/jsonfile"
 	"github.com/kango/kango/internal/redact"
@@ -31,13 +38,16 @@ const (
 	maxReplyBytes = 200 << 10
 	// sqliteRecursive is SQLITE_RECURSIVE, which the driver does not export.
 	sqliteRecursive = 33
+	exitTooSlow     = 124
 )
 
 var (
 	// secretColumns read as NULL, also in a WHERE clause.
-	secretColumns = []string{"sessions.token_hash", "column_automations.secrets_json"}
+	secretColumns = []string{"sessions.token_hash", "column_automations.secrets_json", "project_meta.value"}
 	readPragmas   = []string{"table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"}
 	barred        = []string{"load_extension", "fts3_tokenizer"}
+	// quoted matches the parts of SQL in which a semicolon ends nothing.
+	quoted = regexp.MustCompile(`'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/)`)
 	// turns keeps a caller that sends many slow queries from taking every core.
 	turns = make(chan struct{}, 1)
 )
@@ -74,32 +84,58 @@ func (path guarded) Connect(context.Context) (driver.Conn, error) {
 	return path.Driver().Open((&url.URL{Scheme: "file", Path: string(path), RawQuery: "mode=ro&_query_only=on"}).String())
 }
 
-// Query runs a caller's SQL on the database at a path.
-func Query(ctx context.Context, path, statement string) (*pb.QueryDatabaseResponse, error) {
-	if statement = strings.TrimRight(statement, "; \t\r\n"); statement == "" {
-		return nil, fault.Invalid("the query is empty; send one SELECT statement")
-	}
+// Query runs a caller's SQL on the database at a path. SQLite cannot interrupt some of its
+// functions, so the query gets a process of its own, in which program calls Answer.
+func Query(ctx context.Context, program, path, statement string) (*pb.QueryDatabaseResponse, error) {
 	select {
 	case turns <- struct{}{}:
 		defer func() { <-turns }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
+	child := exec.CommandContext(ctx, program, "query", path)
+	child.Stdin = strings.NewReader(statement)
+	reply, err := child.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		if exit.ExitCode() == exitTooSlow {
+			return nil, fault.Exhausted("the query was stopped after %s; narrow it, or add a LIMIT", queryTimeout)
+		}
+		return nil, fault.Invalid("%s", strings.TrimSpace(strings.TrimPrefix(string(exit.Stderr), "kango: ")))
+	}
+	response := new(pb.QueryDatabaseResponse)
+	return response, cmp.Or(err, proto.Unmarshal(reply, response))
+}
+
+// Answer reads a statement and writes its result. It ends the process when the time is up.
+func Answer(ctx context.Context, path string, in io.Reader, out io.Writer) error {
+	defer time.AfterFunc(queryTimeout, func() { os.Exit(exitTooSlow) }).Stop()
+	text, err := io.ReadAll(in)
+	if err != nil {
+		return err
+	}
+	bare := quoted.ReplaceAllFunc(text, func(part []byte) []byte { return bytes.Repeat([]byte(" "), len(part)) })
+	first, rest, _ := bytes.Cut(bare, []byte(";"))
+	if len(bytes.Trim(rest, "; \t\r\n")) > 0 {
+		return errors.New("the query has several statements; send one SELECT statement")
+	}
+	statement := strings.TrimSpace(string(text[:len(first)]))
+	if statement == "" {
+		return errors.New("the query is empty; send one SELECT statement")
+	}
 	database := sql.OpenDB(guarded(path))
 	defer database.Close()
 	response, err := readRows(ctx, database, statement)
-	switch {
-	case err == nil:
-		return response, nil
-	case ctx.Err() != nil:
-		return nil, fault.Exhausted("the query was stopped after %s; narrow it, or add a LIMIT", queryTimeout)
-	case strings.Contains(err.Error(), "authoriz"):
-		return nil, fault.Denied("the database is read-only here (%w); send one SELECT statement", err)
-	default:
-		return nil, fault.Invalid("%w; `SELECT sql FROM sqlite_schema` shows the tables", err)
+	if err != nil && strings.Contains(err.Error(), "authoriz") {
+		return fmt.Errorf("the database is read-only here (%w); send one SELECT statement", err)
 	}
+	if err != nil {
+		return fmt.Errorf("%w; `SELECT sql FROM sqlite_schema` shows the tables", err)
+	}
+	reply, err := proto.Marshal(response)
+	if err == nil {
+		_, err = out.Write(reply)
+	}
+	return err
 }
 
 func readRows(ctx context.Context, database *sql.DB, statement string) (*pb.QueryDatabaseResponse, error) {
@@ -140,6 +176,10 @@ func (c *cell) Scan(value any) (err error) {
 		value = fmt.Sprintf("(%d bytes)", len(v))
 	case string:
 		value = redact.Text(v)
+	case float64:
+		if math.IsInf(v, 0) {
+			value = fmt.Sprint(v)
+		}
 	}
 	c.RawMessage, err = json.Marshal(value)
 	return err

@@ -97,7 +97,7 @@ func (j job) start(ctx context.Context, task db.Task) error {
 		return err
 	}
 	current := j.project.Card(task.ID).GetSession()
-	active := boards.Live(current.GetState()) || current.GetState() == pb.AgentState_AGENT_STATE_QUEUED
+	active := boards.Active(current.GetState())
 	if active && !j.restarts(current, ladder.Resolve(task, j.effect.ToSwimlaneID)) || !active && j.effect.Kind == db.EffectRetune {
 		return nil
 	}

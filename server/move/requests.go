@@ -71,10 +71,17 @@ func (e *Engine) placeEffect(ctx context.Context, project *board.Project, o orde
 			e.interrupt(effect)
 		}
 	}
-	if o.wait {
+	if o.wait && !endsCaller(ctx, project, effect) {
 		err = await(ctx, project, effect.ID)
 	}
 	return effect, err
+}
+
+// endsCaller reports whether an effect may stop the agent that asks for it, which so cannot wait for it.
+func endsCaller(ctx context.Context, project *board.Project, effect db.TaskEffect) bool {
+	caller := auth.From(ctx)
+	return caller.Kind == auth.Session && project.Card(effect.TaskID).GetSession().GetId() == caller.Name &&
+		(deletes(effect) || effect.Kind == db.EffectMove || effect.Kind == db.EffectPause)
 }
 
 func changeableTask(ctx context.Context, project *board.Project, tx *board.Tx, o order) (db.Task, error) {

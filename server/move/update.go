@@ -88,7 +88,7 @@ func consequence(project *board.Project, oldTask, task db.Task, oldBoard, newBoa
 		return db.EffectMove
 	}
 	current := project.Card(task.ID).GetSession()
-	if !boards.Live(current.GetState()) && current.GetState() != pb.AgentState_AGENT_STATE_QUEUED {
+	if !boards.Active(current.GetState()) {
 		return ""
 	}
 	// Broken settings leave the agent as it is. Its next start will name the cause.

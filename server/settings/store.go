@@ -23,6 +23,8 @@ type Store struct {
 	text     []byte
 	broken   error
 	lastGood Settings
+	// everGood is false while lastGood is only the defaults, because the file was broken from the start.
+	everGood bool
 	onChange []func()
 }
 
@@ -60,6 +62,7 @@ func (s *Store) Global() (Settings, error) {
 		}
 		s.text = text
 	}
+	s.everGood = s.everGood || s.broken == nil
 	return s.lastGood, s.broken
 }
 
@@ -73,6 +76,17 @@ func beingWritten(path string) bool {
 func (s *Store) Current() Settings {
 	settings, _ := s.Global()
 	return settings
+}
+
+// Known is Current for a setting that guards something, where a default cannot stand in for the owner's choice.
+func (s *Store) Known() (Settings, error) {
+	settings, err := s.Global()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.everGood {
+		err = nil
+	}
+	return settings, err
 }
 
 // For returns the settings in force for a project, or the global ones for "".

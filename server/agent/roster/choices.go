@@ -82,7 +82,7 @@ func (r Roster) Check(ctx context.Context, tuning Tuning, inherited, origin stri
 	}
 	whose := fmt.Sprintf("%s (%s)", info.Name, origin)
 	if given(tuning.Model) {
-		if *tuning.Model, err = choose("model", spellModel(*tuning.Model, info.ModelPrefix), choices.Models, whose); err != nil {
+		if *tuning.Model, err = choose("model", r.SpellModel(info.Name, *tuning.Model), choices.Models, whose); err != nil {
 			return err
 		}
 	}
@@ -93,16 +93,18 @@ func (r Roster) Check(ctx context.Context, tuning Tuning, inherited, origin stri
 	return nil
 }
 
-// spellModel turns a name with spaces, such as "Opus 4.8", into an id.
-func spellModel(name, prefix string) string {
+// SpellModel turns a name with spaces, such as "Opus 4.8", into an id for an agent.
+func (r Roster) SpellModel(agentName, name string) string {
 	words := strings.Fields(name)
-	if len(words) == 1 {
-		return words[0]
+	if len(words) <= 1 {
+		return strings.TrimSpace(name)
 	}
 	id := strings.ToLower(strings.Join(words, "-"))
-	if prefix == "" {
+	adapter, err := r.Find(agentName)
+	if err != nil || adapter.Info().ModelPrefix == "" {
 		return id
 	}
+	prefix := adapter.Info().ModelPrefix
 	return prefix + strings.TrimPrefix(strings.ReplaceAll(id, ".", "-"), prefix)
 }
 

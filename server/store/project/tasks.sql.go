@@ -138,6 +138,17 @@ func (q *Queries) InsertTask(ctx context.Context, arg InsertTaskParams) error {
 	return err
 }
 
+const isUsed = `-- name: IsUsed :one
+SELECT CAST(EXISTS (SELECT 1 FROM tasks) OR EXISTS (SELECT 1 FROM backlog_tasks) AS BOOLEAN)
+`
+
+func (q *Queries) IsUsed(ctx context.Context) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isUsed)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const lastTaskChange = `-- name: LastTaskChange :one
 SELECT CAST(COALESCE(MAX(updated_at), '') AS TEXT) FROM tasks
 `

@@ -5,7 +5,7 @@ CREATE TABLE project_meta (
   key TEXT PRIMARY KEY,
   value TEXT NOT NULL
 );
-INSERT INTO project_meta VALUES ('display_id_high_water', '0'), ('default_base_branch', '');
+INSERT INTO project_meta VALUES ('display_id_high_water', '0'), ('default_base_branch', ''), ('board_underlay', '');
 
 CREATE TABLE swimlanes (
   id TEXT PRIMARY KEY,

@@ -64,3 +64,6 @@ DELETE FROM task_attachments WHERE task_id = ?;
 
 -- name: PurgeTask :exec
 DELETE FROM tasks WHERE id = ?;
+
+-- name: IsUsed :one
+SELECT CAST(EXISTS (SELECT 1 FROM tasks) OR EXISTS (SELECT 1 FROM backlog_tasks) AS BOOLEAN);
