@@ -36,7 +36,7 @@ func (s *shell) build(options model.Options) {
 	s.board.OnMoved, s.board.OnAdd, s.board.OnMenu = w.Drop, s.askForTask, s.showTaskMenu
 
 	terminal := term.New(s.window.Canvas(), options.Post)
-	terminal.OnShortcut = s.takeShortcut
+	terminal.OnShortcut, terminal.OnFailure = s.takeShortcut, w.Complain
 	terminal.OnLink = func(address *url.URL) {
 		if err := fyne.CurrentApp().OpenURL(address); err != nil {
 			w.Complain("The link was not opened", err)

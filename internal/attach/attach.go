@@ -47,7 +47,7 @@ func Run(ctx context.Context, server *client.Client, terminalID string, in, out 
 	}
 	defer stopReading()
 
-	s := session{outer: outer, painter: newPainter(outer.size()), hinting: true}
+	s := session{outer: outer, painter: newPainter(outer.size()), notice: detachHint}
 	changes, left := make(chan screen.Change), make(chan struct{})
 	s.terminal = server.OpenTerminal(context.WithoutCancel(ctx), terminalID, client.TerminalOptions{
 		Size: client.NewSize(outer.size()),
@@ -77,8 +77,8 @@ type session struct {
 	outer    *outerTerminal
 	terminal *client.Terminal
 	painter  *painter
-	hinting  bool // no key has been pressed yet
-	live     bool // a screen has arrived
+	notice   string // shown until the next key
+	live     bool   // a screen has arrived
 }
 
 // run returns what to tell the user afterwards.
@@ -114,19 +114,22 @@ func (s *session) forward(event uv.Event) {
 	if input == nil {
 		return
 	}
+	if err := client.CheckPaste(input.GetPaste()); err != nil {
+		s.notice = "Not pasted: " + err.Error()
+		s.paint(screen.Change{})
+		return
+	}
 	s.terminal.Send(input)
-	if _, isKey := event.(uv.KeyPressEvent); isKey && s.hinting {
-		s.hinting = false
+	if _, isKey := event.(uv.KeyPressEvent); isKey && s.notice != "" {
+		s.notice = ""
 		s.paint(screen.Change{})
 	}
 }
 
 func (s *session) paint(change screen.Change) {
-	notice := ""
+	notice := s.notice
 	if lost := s.terminal.Lost(); lost != nil && !errors.Is(lost, client.ErrConnecting) {
 		notice = "Reconnecting to Kango. " + detachHint
-	} else if s.hinting {
-		notice = detachHint
 	}
 	var frame []byte
 	s.terminal.Read(func(mirror *screen.Mirror) { frame = s.painter.paint(mirror, change, notice) })

@@ -151,6 +151,15 @@ func TestInputReachesTheProgram(t *testing.T) {
 	n.expectTyped("Hé 日\x1b[13;2u\x1b[99;5u\x1b[27u\x1b[15~\x1b[200~one\ntwo\x1b[201~\x1b[<0;5;3Mend")
 }
 
+func TestAPasteThatIsTooLargeIsRefusedWithTheReason(t *testing.T) {
+	n := newNest(t, "inner", demanding)
+	n.awaitText("ready")
+	n.outer.Send(&pb.Input{Kind: &pb.Input_Paste{Paste: strings.Repeat("x", 8_000_001)}})
+	n.awaitText("Not pasted: over 8 MB")
+	n.typeText("end")
+	n.expectTyped("end")
+}
+
 func TestFocusReachesTheProgram(t *testing.T) {
 	n := newNest(t, "inner", `stty raw -echo; printf ready; head -c 1 >/dev/null; printf '\033[?1004h again'; exec cat > typed`)
 	n.awaitText("ready")

@@ -128,6 +128,17 @@ func (t *Terminal) Send(input *pb.Input) {
 	t.enqueue(&pb.AttachRequest{Kind: &pb.AttachRequest_Input{Input: input}})
 }
 
+// maxPasteBytes is just under what the server takes in one request.
+const maxPasteBytes = 8_000_000
+
+// CheckPaste refuses a text that Send could not deliver, and would lose the connection over.
+func CheckPaste(text string) error {
+	if len(text) > maxPasteBytes {
+		return fmt.Errorf("over %d MB; put it in a file instead", maxPasteBytes/1_000_000)
+	}
+	return nil
+}
+
 // Resize tells the room that the viewer now has. The terminal takes that size once this viewer
 // types or calls ClaimSize. For a preview it does nothing.
 func (t *Terminal) Resize(columns, rows int) {

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/kango/kango/internal/client"
 	"github.com/kango/kango/internal/ui/term/viewer"
 	pb "github.com/kango/kango/proto/kango/v1"
 )
@@ -51,7 +52,7 @@ func (s *surface) command(pressed chord) func(*viewer.Viewer) {
 	case chord{fyne.KeyC, CommandKeys}, chord{fyne.KeyInsert, control}:
 		return (*viewer.Viewer).Copy
 	case chord{fyne.KeyV, CommandKeys}, chord{fyne.KeyInsert, shift}:
-		return paste
+		return s.paste
 	case chord{fyne.KeyA, CommandKeys}:
 		return (*viewer.Viewer).SelectAll
 	case chord{fyne.KeyF, CommandKeys}:
@@ -75,8 +76,11 @@ func (s *surface) command(pressed chord) func(*viewer.Viewer) {
 	}
 }
 
-func paste(v *viewer.Viewer) {
-	if text := fyne.CurrentApp().Clipboard().Content(); text != "" {
+func (s *surface) paste(v *viewer.Viewer) {
+	text := fyne.CurrentApp().Clipboard().Content()
+	if err := client.CheckPaste(text); err != nil {
+		s.terminal.OnFailure("Not pasted", err)
+	} else if text != "" {
 		v.Type(&pb.Input{Kind: &pb.Input_Paste{Paste: text}})
 	}
 }

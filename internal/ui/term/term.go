@@ -28,6 +28,8 @@ type Terminal struct {
 	OnShortcut func(fyne.Shortcut) bool
 	// OnLink is called with a web or mail address that the user has clicked.
 	OnLink func(*url.URL)
+	// OnFailure is called with what the user asked for in vain, and why.
+	OnFailure func(what string, cause error)
 
 	canvas fyne.Canvas
 	post   pace.Post
@@ -44,7 +46,10 @@ type Terminal struct {
 
 // New returns a blank terminal for a canvas.
 func New(canvas fyne.Canvas, post pace.Post) *Terminal {
-	t := &Terminal{canvas: canvas, post: post, OnShortcut: func(fyne.Shortcut) bool { return false }, OnLink: func(*url.URL) {}}
+	t := &Terminal{
+		canvas: canvas, post: post,
+		OnShortcut: func(fyne.Shortcut) bool { return false }, OnLink: func(*url.URL) {}, OnFailure: func(string, error) {},
+	}
 	t.surface = newSurface(t)
 	t.bar = kit.NewScrollBar(func(position float32) { t.change(func(v *viewer.Viewer) { v.ScrollTo(position) }) })
 	t.latest = kit.NewButton("Latest", look.IconLatest, kit.Plain, func() { t.change((*viewer.Viewer).Follow) })

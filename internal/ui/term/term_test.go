@@ -141,6 +141,16 @@ func TestKeysReachTheProgram(t *testing.T) {
 	rig.Equal(t, "what was sent", f.sent(), "&{Text:日}")
 }
 
+func TestAPasteThatIsTooLargeIsRefusedWithTheReason(t *testing.T) {
+	f := show(t, viewertest.New(20, 2, "$"))
+	var failure string
+	f.terminal.OnFailure = func(what string, cause error) { failure = fmt.Sprint(what, ": ", cause) }
+	fyne.CurrentApp().Clipboard().SetContent(strings.Repeat("x", 9_000_000))
+	f.key(fyne.KeyV, CommandKeys, nil)
+	rig.Contains(t, failure, "Not pasted", "8 MB")
+	rig.Equal(t, "the inputs", len(f.program.Inputs), 0)
+}
+
 func TestClicksSelectCharactersWordsAndLines(t *testing.T) {
 	f := show(t, viewertest.New(40, 5, "first", "edit src/main.go now"))
 	f.sweep(1, 0, 6)
