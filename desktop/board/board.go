@@ -118,8 +118,8 @@ func (b *Board) revealSelected() {
 	slot, found := b.model.Find(b.selected)
 	for _, c := range b.columns {
 		if found && c.model.GetId() == slot.ColumnID && !c.folded {
+			b.strip.reveal(c) // First, since a column has no size until it is in view.
 			c.list.scrollTo(c.list.rows().Reveal(c.list.scroll, slot.Position))
-			b.strip.reveal(c)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package board
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,6 +107,16 @@ func TestOnlyCardsInViewAreMade(t *testing.T) {
 	if texts, measured := len(f.Texts()), len(f.board.columns[0].list.layouts); texts > 40 || measured > 40 {
 		t.Fatalf("there are %d texts, and %d cards were measured", texts, measured)
 	}
+}
+
+func TestOnlyColumnsInViewAreMade(t *testing.T) {
+	f := show(t, 1000, slices.Repeat([]int{30}, 26)...)
+	f.board.Set(f.board.model, model.Agents{}, "y25")
+	if at, texts := f.Find("y25"), len(f.Texts()); at.X > 1000 || at.Y > 600 || texts > 200 {
+		t.Fatalf("the selected card is at %v, among %d texts", at, texts)
+	}
+	f.Drag(f.Find("y25"), f.Find("x0"))
+	rig.Equal(t, "the move", f.moved, "y25 to x at 0")
 }
 
 func TestNoTextLeavesItsColumn(t *testing.T) {

@@ -45,6 +45,8 @@ func (c *column) fold(folded bool) {
 
 func (c *column) targeted() bool { return c.board.drag != nil && c.board.drag.over == c }
 
+func (c *column) dragged() bool { return c.board.drag != nil && c.board.drag.from == c.list }
+
 func (c *column) redraw() {
 	c.Refresh()
 	if c.folded {

@@ -55,12 +55,7 @@ func (b *Board) columnAt(pointer fyne.Position) *column {
 	if !kit.Bounds(b.strip).Contains(at) {
 		return nil
 	}
-	for _, c := range b.strip.columns {
-		if kit.Bounds(c).Contains(at.Subtract(b.strip.Position())) {
-			return c
-		}
-	}
-	return nil
+	return b.strip.columnAt(at.X - b.strip.Position().X)
 }
 
 // scrollAtEdges takes one step after a pause, and so goes on while the card stays at an edge.

@@ -28,6 +28,16 @@ func newStrip() *strip {
 
 func (s *strip) contentWidth() float32 { return float32(len(s.columns)) * s.columnWidth }
 
+func (s *strip) leftOf(index int) float32 { return float32(index)*s.columnWidth - s.pan.Offset }
+
+// columnAt takes a distance from the strip's left edge. It returns nil past the last column.
+func (s *strip) columnAt(x float32) *column {
+	if index := int((x + s.pan.Offset) / s.columnWidth); index < len(s.columns) {
+		return s.columns[index]
+	}
+	return nil
+}
+
 // Scrolled implements fyne.Scrollable.
 func (s *strip) Scrolled(event *fyne.ScrollEvent) {
 	s.pan.By(-(event.Scrolled.DX + event.Scrolled.DY) * wheelSpeed)
@@ -35,7 +45,7 @@ func (s *strip) Scrolled(event *fyne.ScrollEvent) {
 
 func (s *strip) reveal(c *column) {
 	if index := slices.Index(s.columns, c); index >= 0 {
-		left := float32(index)*s.columnWidth - s.pan.Offset
+		left := s.leftOf(index)
 		s.pan.By(min(left, max(left+s.columnWidth-s.Size().Width, 0)))
 	}
 }
@@ -46,7 +56,10 @@ func (s *strip) Draw(pen *kit.Pen, area kit.Area) {
 		pen.Place(area.CutBottom(kit.ScrollBarWidth+2), s.pan.Bar)
 	}
 	for i, c := range s.columns {
-		pen.Place(kit.Area{X: float32(i)*s.columnWidth - s.pan.Offset, W: s.columnWidth, H: area.H}, c)
+		// Fyne paints what is out of view too. It also sends a drag to where that began.
+		if left := s.leftOf(i); left > -s.columnWidth && left < area.W || c.dragged() {
+			pen.Place(kit.Area{X: left, W: s.columnWidth, H: area.H}, c)
+		}
 	}
 	if s.pan.Offset+area.W < s.contentWidth() {
 		// An edge keeps a column that is cut off from running into Done.

@@ -14,7 +14,7 @@ import (
 const (
 	checkHeight  = 24
 	checkIndent  = kit.IconSize + kit.Gap
-	trustNote    = "Agents will load its own settings, hooks and MCP servers without asking. The scripts, webhooks and permission modes now in its kangentic.json are approved."
+	trustNote    = "Agents load its settings, hooks and MCP servers without asking. The scripts, webhooks and permissions now in its kangentic.json are approved."
 	maxNoteLines = 3
 )
 

@@ -50,11 +50,12 @@ func capacityText(capacity *pb.Capacity) string {
 // warningsOf returns what is wrong with a project, one line for each thing.
 func warningsOf(project *pb.Project) string {
 	var lines []string
-	if project != nil && project.GetBaseBranch() == "" {
-		lines = append(lines, "Kango has found no commit in this repository yet. Make one before you start a task.")
-	}
 	for _, warning := range project.GetWarnings() {
 		lines = append(lines, sentence(warning))
+	}
+	// A folder that is missing has no base branch either, but has a warning that says so.
+	if project != nil && project.GetBaseBranch() == "" && lines == nil {
+		return "Kango has found no commit in this repository yet. Make one before you start a task."
 	}
 	return strings.Join(lines, "\n")
 }
