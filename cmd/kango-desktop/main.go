@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"fyne.io/fyne/v2/app"
 
@@ -14,7 +15,11 @@ import (
 	"github.com/kango/kango/internal/logbook"
 )
 
-const process = "desktop"
+const (
+	process = "desktop"
+	// Much of the heap is fonts, which are quick to collect around. The default would keep as much again free.
+	gcPercent = 25
+)
 
 func main() {
 	project := flag.String("project", "", "the `ID` of the project to show first")
@@ -31,6 +36,7 @@ func main() {
 	logbook.Open(dir, process, func() bool { return false })
 	slog.SetLogLoggerLevel(slog.LevelWarn) // Fyne reports its errors through package log.
 	defer recordPanic(dir)
+	debug.SetGCPercent(gcPercent)
 	app.SetMetadata(desktop.Metadata)
 	desktop.Run(app.NewWithID(desktop.Metadata.ID), dir, *project)
 }

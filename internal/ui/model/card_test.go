@@ -32,3 +32,8 @@ func TestTagsAreTheAgentThePriorityAndTheLabels(t *testing.T) {
 	card := NewCard(&pb.Task{Agent: "claude", Priority: 4, Labels: []string{"UI"}}, &pb.Project{LabelColors: map[string]string{"ui": "#e5484d"}}, agents)
 	rig.Equal(t, "the tags", fmt.Sprint(card.Tags), fmt.Sprint([]Tag{{"Claude Code", NoTone, ""}, {"Urgent", Failure, ""}, {"UI", NoTone, "#e5484d"}}))
 }
+
+func TestTheNextColumnIsNotOneThatTheBoardFileDropped(t *testing.T) {
+	project := &pb.Project{Columns: []*pb.Column{{Id: "a", Removed: true}, {Id: "b", Removed: true}, {Id: "c"}}}
+	rig.Equal(t, "the next column", newPanel(&pb.Task{ColumnId: "a"}, project, &moves{}, Agents{}).Next.GetId(), "c")
+}
