@@ -114,7 +114,7 @@ func (p *Project) presentFiles(ctx context.Context, task db.Task) (tree, head st
 	return p.Worktrees.Ref(worktree.Checkpoint{Name: task.RestoreCheckpointID}), "", nil
 }
 
-// turnEnds returns the checkpoints on either side of a turn. One that began a fresh worktree has none before it.
+// turnEnds returns the checkpoints on either side of a turn. One that began a fresh worktree starts where that did.
 func (p *Project) turnEnds(ctx context.Context, task db.Task, turn int64) (from, to string, err error) {
 	rows, err := p.Read.ListCheckpoints(ctx, task.ID)
 	at := slices.IndexFunc(rows, func(row db.Checkpoint) bool { return row.Turn == turn && turn > 0 })
@@ -126,17 +126,19 @@ func (p *Project) turnEnds(ctx context.Context, task db.Task, turn int64) (from,
 		if commit, err := p.Repo().Commit(ctx, from); err != nil || commit == "" {
 			return "", "", cmp.Or(err, fault.NotFound("the checkpoint before turn %d is no longer kept", turn))
 		}
+	} else {
+		from, err = p.Worktrees.Start(ctx, Saved(rows[at]))
 	}
-	return from, p.Worktrees.Ref(Saved(rows[at])), nil
+	return from, p.Worktrees.Ref(Saved(rows[at])), err
 }
 
 // forkPoint returns the commit at which a revision left the task's base.
 func (p *Project) forkPoint(ctx context.Context, task db.Task, revision string) (string, error) {
-	_, base, err := p.FindBase(ctx, BaseOf(task))
+	refs, base, err := p.FindBase(ctx, BaseOf(task))
 	if err != nil {
 		return "", err
 	}
-	if commit, err := p.Repo().Optional(ctx, "merge-base", base.Commit, revision); err != nil || commit != "" {
+	if commit, err := refs.ForkPoint(ctx, base, revision); err != nil || commit != "" {
 		return commit, err
 	}
 	return p.Repo().Output(ctx, "mktree") // With no history in common, all of it is new.

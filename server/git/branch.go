@@ -45,5 +45,5 @@ func (r Repo) Switch(ctx context.Context, branch, commit string) error {
 	if changes != "" {
 		return fault.Refused("%s has uncommitted changes, so it cannot switch to %s; commit or stash them first", r.Dir, branch)
 	}
-	return r.Run(ctx, "switch", "--no-track", "--force-create", branch, commit)
+	return r.Run(ctx, "switch", "--no-track", "--no-overwrite-ignore", "--force-create", branch, commit)
 }

@@ -78,6 +78,12 @@ func (f Refs) Newest(ctx context.Context, branch string) string {
 	return local
 }
 
+// ForkPoint returns the commit at which a revision left a base, or "" if they share no history.
+// The local branch and the remote's both count, since each can have commits that the other lacks.
+func (f Refs) ForkPoint(ctx context.Context, base Base, revision string) (string, error) {
+	return f.repo.Optional(ctx, "merge-base", revision, base.Commit, cmp.Or(f.commits[f.remote(base.Branch)], base.Commit))
+}
+
 // Base is where a new branch starts.
 type Base struct{ Branch, Commit string }
 

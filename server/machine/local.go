@@ -90,6 +90,9 @@ func (Local) Lstat(path string) (fs.FileInfo, error) {
 	return info, err
 }
 
+// ReadFile implements Machine.
+func (Local) ReadFile(path string) ([]byte, error) { return os.ReadFile(path) }
+
 // WriteFile implements Machine.
 func (Local) WriteFile(path string, data []byte) error {
 	if err := makeParent(path); err != nil {

@@ -22,6 +22,7 @@ type Machine interface {
 
 	// Lstat describes a path without following a final symbolic link.
 	Lstat(path string) (fs.FileInfo, error)
+	ReadFile(path string) ([]byte, error)
 	WriteFile(path string, data []byte) error
 	MakeFolder(path string) error
 	// List returns the names in a folder. One that is missing has none.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/kango/kango/internal/boards"
 	pb "github.com/kango/kango/proto/kango/v1"
@@ -17,6 +18,9 @@ import (
 const conflictNotice = "The branch moved while the task had no worktree, and the uncommitted work conflicts with it. " +
 	"Both versions are in the files, between conflict markers."
 
+const strayNotice = "Git no longer knew the task's folder as a worktree, so a new one was made from what was last saved. " +
+	"Take what you need from %s, and delete that."
+
 // provide makes sure that the task has a place to work, with any shelved work in it, and
 // stores that together with an edit. It provides nothing if a later request has cancelled it.
 func (j job) provide(ctx context.Context, task db.Task, edit func(*db.Task)) (stored db.Task, provided bool, err error) {
@@ -25,48 +29,63 @@ func (j job) provide(ctx context.Context, task db.Task, edit func(*db.Task)) (st
 	if cancelled, err := j.cancelled(ctx); cancelled || err != nil {
 		return task, false, err
 	}
-	path, conflicts, err := j.checkOut(checkout, task)
+	path, notice, err := j.checkOut(checkout, task)
 	if err != nil && checkout.Err() != nil {
 		return task, false, ctx.Err()
 	} else if err != nil {
 		return task, false, setback{err}
 	}
 	err = j.edit(ctx, func(task *db.Task) {
-		if task.WorktreePath = path; conflicts {
-			task.Error = conflictNotice
-		}
+		task.WorktreePath, task.Error = path, cmp.Or(notice, task.Error)
 		edit(task)
 		stored = *task
 	})
 	return stored, err == nil && checkout.Err() == nil, err
 }
 
-func (j job) checkOut(ctx context.Context, task db.Task) (path string, conflicts bool, err error) {
+// checkOut returns the task's place to work, and anything about it that the user should know.
+func (j job) checkOut(ctx context.Context, task db.Task) (path, notice string, err error) {
 	config, err := j.project.Settings()
 	if err != nil {
-		return "", false, err
+		return "", "", err
 	}
 	begun := task.WorktreePath != "" || task.RestoreCheckpointID != ""
 	if j.project.WorksInPlace(task.WorktreePath) || !begun && (!task.UseWorktree || !config.Git.WorktreesEnabled) {
-		return j.project.Repo().Dir, false, j.switchInPlace(ctx, task)
+		if err := j.switchInPlace(ctx, task); err != nil || begun {
+			return j.project.Repo().Dir, "", err
+		}
+		// The agent is about to work among the user's own uncommitted files.
+		task.WorktreePath = j.project.Repo().Dir
+		if _, err := j.save(ctx, task, worktree.BeforeChange, "Before the start"); err != nil {
+			notice = unsavedNotice + err.Error()
+		}
+		return task.WorktreePath, notice, nil
 	}
 	worktrees := j.project.Worktrees
 	setUp := func(tree git.Repo) error { return j.setUp(ctx, tree, config.Git) }
 	exists, err := worktrees.Exists(ctx, task.DisplayID)
 	switch {
 	case err != nil:
-		return "", false, fmt.Errorf("open the repository: %w", err)
+		return "", "", fmt.Errorf("open the repository: %w", err)
 	case exists:
+		return worktrees.Path(task.DisplayID), "", nil
 	case task.RestoreCheckpointID != "":
-		if conflicts, err = j.restore(ctx, task, setUp); err != nil {
-			return "", false, fmt.Errorf("restore the worktree: %w", err)
+		if conflicts, err := j.restore(ctx, task, setUp); err != nil {
+			return "", "", fmt.Errorf("restore the worktree: %w", err)
+		} else if conflicts {
+			notice = conflictNotice
 		}
 	default:
-		if err := j.create(ctx, task, setUp); err != nil {
-			return "", false, fmt.Errorf("create the worktree: %w", err)
+		if err := j.create(ctx, task, setUp, func(lack error) { notice = lack.Error() }); err != nil {
+			return "", "", fmt.Errorf("create the worktree: %w", err)
 		}
 	}
-	return worktrees.Path(task.DisplayID), conflicts, nil
+	if begun && notice == "" {
+		if strays := worktrees.Strays(task.DisplayID); len(strays) > 0 {
+			notice = fmt.Sprintf(strayNotice, strings.Join(strays, " and "))
+		}
+	}
+	return worktrees.Path(task.DisplayID), notice, nil
 }
 
 // findBranches resolves a task's base. It fetches first if the task names a branch that is not known here.
@@ -88,6 +107,10 @@ func (j job) findBranches(ctx context.Context, task db.Task) (git.Refs, git.Base
 }
 
 func checkRoom(refs git.Refs, branch string) error {
+	// Such a branch would hide the remote's from every git command.
+	if short, ok := strings.CutPrefix(branch, refs.Remote+"/"); ok && refs.Local(branch) == "" {
+		return fault.Refused("%s is how git names a branch of %s; to work on it, give the name %s with `kango task switch`", branch, refs.Remote, short)
+	}
 	if other := refs.InTheWay(branch); other != "" {
 		return fault.Refused("git cannot have a branch %s beside the branch %s; choose another name with `kango task switch`", branch, other)
 	}
@@ -107,17 +130,28 @@ func (j job) switchInPlace(ctx context.Context, task db.Task) error {
 	others := j.project.CardsWhere(func(card *pb.Task) bool {
 		return j.project.WorksInPlace(boards.Checkout(card).GetPath()) && boards.Live(card.GetSession().GetState())
 	})
-	if len(others) > 0 && current != branch {
+	if len(others) > 0 && current == branch {
+		return nil
+	} else if len(others) > 0 {
 		return fault.Refused("the agent of task %d works in %s, so that cannot switch to %s; pause it first", others[0].GetNumber(), repo.Dir, branch)
 	}
 	refs, base, err := j.findBranches(ctx, task)
 	if err != nil {
 		return err
 	}
-	return repo.Switch(ctx, branch, cmp.Or(refs.Newest(ctx, branch), base.Commit))
+	commit := cmp.Or(refs.Newest(ctx, branch), base.Commit)
+	if current == branch {
+		_ = repo.Switch(ctx, branch, commit) // If the folder cannot catch up with the remote, it will do as it is.
+		return nil
+	}
+	// Git does not check this when it is told where to put the branch.
+	if err := j.project.Worktrees.CheckFreeFor(ctx, branch, repo.Dir); err != nil {
+		return err
+	}
+	return repo.Switch(ctx, branch, commit)
 }
 
-func (j job) create(ctx context.Context, task db.Task, setUp func(git.Repo) error) error {
+func (j job) create(ctx context.Context, task db.Task, setUp func(git.Repo) error, warn func(error)) error {
 	refs, base, err := j.findBranches(ctx, task)
 	if err != nil {
 		return err
@@ -136,7 +170,7 @@ func (j job) create(ctx context.Context, task db.Task, setUp func(git.Repo) erro
 	}
 	local := refs.Local(task.BranchName)
 	return j.project.Worktrees.Create(ctx, worktree.Plan{
-		Number: task.DisplayID, Branch: task.BranchName, Exists: local != "", SetUp: setUp,
+		Number: task.DisplayID, Branch: task.BranchName, Exists: local != "", SetUp: setUp, Warn: warn,
 		// A branch that the user named may so far exist only on the remote.
 		Commit: cmp.Or(local, refs.Newest(ctx, task.BranchName), base.Commit),
 	})

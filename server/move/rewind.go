@@ -76,7 +76,8 @@ func (e *Engine) SwitchBranch(ctx context.Context, project *board.Project, reque
 }
 
 // saveForUndo makes the checkpoint that an undo of this effect returns to.
-func (j job) saveForUndo(ctx context.Context, task db.Task, reason string) (memento, error) {
+// The effect may name a branch that it is going to move.
+func (j job) saveForUndo(ctx context.Context, task db.Task, reason, moves string) (memento, error) {
 	if task.WorktreePath == "" {
 		return memento{}, fault.Refused("task %d has no worktree now", task.DisplayID)
 	}
@@ -85,6 +86,12 @@ func (j job) saveForUndo(ctx context.Context, task db.Task, reason string) (meme
 	}
 	return j.remember(ctx, func(was *memento) (err error) {
 		was.Paused = task.Paused
+		if current, _ := j.project.Repo().At(task.WorktreePath).CurrentBranch(ctx); moves != "" && moves != current {
+			if was.RewoundTip, err = j.project.Repo().Tip(ctx, moves); err != nil {
+				return err
+			}
+			was.Rewound = moves
+		}
 		if was.CheckpointID, err = j.save(ctx, task, worktree.BeforeChange, reason); err != nil {
 			return fmt.Errorf("the work could not be saved, so nothing was changed: %w", err)
 		}
@@ -104,7 +111,7 @@ func (j job) rewind(ctx context.Context, task db.Task) error {
 			return err
 		}
 	}
-	was, err := j.saveForUndo(ctx, task, fmt.Sprint("Before a rewind to ", target.Number))
+	was, err := j.saveForUndo(ctx, task, fmt.Sprint("Before a rewind to ", target.Number), target.BranchName)
 	if err != nil {
 		return err
 	}
@@ -113,6 +120,9 @@ func (j job) rewind(ctx context.Context, task db.Task) error {
 		return fmt.Errorf("rewind: %w\n`kango task undo %d` puts the files back as they were", err, task.DisplayID)
 	}
 	before, err := j.undone(ctx)
+	if before.RewoundTip != "" && j.project.Worktrees.CheckFreeFor(ctx, before.Rewound, task.WorktreePath) == nil {
+		err = j.project.Worktrees.ResetBranch(ctx, task.DisplayID, before.Rewound, before.RewoundTip)
+	}
 	resume := j.effect.Undoes != 0 && !before.Paused && (busy || task.Paused)
 	err = cmp.Or(err, j.edit(ctx, func(stored *db.Task) {
 		stored.RestoreCheckpointID, stored.BranchName = target.ID, cmp.Or(target.BranchName, stored.BranchName)
@@ -140,11 +150,14 @@ func (j job) updateFromBase(ctx context.Context, task db.Task) error {
 	if merging, _ := tree.Commit(ctx, "MERGE_HEAD"); merging != "" {
 		return fault.Refused("a merge is in progress in the worktree; finish it, or run `git merge --abort` there")
 	}
-	if _, err := j.saveForUndo(ctx, task, "Before an update from "+base.Branch); err != nil {
+	if branch, err := tree.CurrentBranch(ctx); err == nil && branch == "" {
+		return fault.Refused("the worktree is on no branch; finish any rebase there, or name one with `kango task switch %d BRANCH`", task.DisplayID)
+	}
+	if _, err := j.saveForUndo(ctx, task, "Before an update from "+base.Branch, ""); err != nil {
 		return err
 	}
 	// Neither the user's stash nor an editor may get involved, whatever their settings say.
-	mergeErr := tree.AsUser(ctx).Run(ctx, "merge", "--ff", "--no-edit", "--no-autostash", "--message", "Merge "+base.Branch, base.Commit)
+	mergeErr := tree.AsUser(ctx).Run(ctx, "merge", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--message", "Merge "+base.Branch, base.Commit)
 	if mergeErr == nil {
 		return j.saveResult(ctx, "After an update from "+base.Branch)
 	}
@@ -170,12 +183,12 @@ func (j job) switchBranch(ctx context.Context, task db.Task) error {
 	if task, err = j.task(ctx); err != nil {
 		return err
 	}
-	if _, err := j.saveForUndo(ctx, task, "Before a switch to "+branch); err != nil {
+	if _, err := j.saveForUndo(ctx, task, "Before a switch to "+branch, ""); err != nil {
 		return err
 	}
-	args := []string{"switch", "--no-guess", branch}
+	args := []string{"switch", "--no-overwrite-ignore", "--no-guess", branch}
 	if refs.Local(branch) == "" {
-		args = []string{"switch", "--no-track", "--create", branch, cmp.Or(refs.Newest(ctx, branch), "HEAD")}
+		args = []string{"switch", "--no-overwrite-ignore", "--no-track", "--create", branch, cmp.Or(refs.Newest(ctx, branch), "HEAD")}
 	}
 	if err := j.project.Repo().At(task.WorktreePath).Run(ctx, args...); err != nil {
 		return fault.Refused("%w", err)

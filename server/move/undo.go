@@ -25,6 +25,9 @@ type memento struct {
 	Paused       bool   `json:"paused,omitempty"`
 	PRNumber     int64  `json:"prNumber,omitempty"`
 	PRURL        string `json:"prUrl,omitempty"`
+	// Rewound is a branch that a rewind moves back from RewoundTip, and that the checkpoint is not on.
+	Rewound    string `json:"rewound,omitempty"`
+	RewoundTip string `json:"rewoundTip,omitempty"`
 }
 
 func mementoOf(task db.Task) memento {

@@ -62,3 +62,17 @@ func (s *Set) ReviveBranch(ctx context.Context, branch, tip string) error {
 	}
 	return s.Repo().Run(ctx, "update-ref", "-m", "branch: Restored by Kango", "refs/heads/"+branch, tip, "")
 }
+
+// ResetBranch puts a branch back at a commit, and keeps the one that it was at.
+func (s *Set) ResetBranch(ctx context.Context, number int64, branch, commit string) error {
+	tip, err := s.Repo().Tip(ctx, branch)
+	if err != nil || tip == commit {
+		return err
+	}
+	if tip != "" {
+		if err := s.keepHead(ctx, number, tip); err != nil {
+			return err
+		}
+	}
+	return s.Repo().Run(ctx, "update-ref", "-m", "kango: rewind", "refs/heads/"+branch, commit, tip)
+}

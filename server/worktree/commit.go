@@ -20,6 +20,16 @@ func gitDir(ctx context.Context, tree git.Repo) (string, error) {
 	return tree.Output(ctx, "rev-parse", "--absolute-git-dir")
 }
 
+// rebaseState returns one of the notes that git keeps of a rebase in progress, or "".
+func rebaseState(tree git.Repo, state, name string) string {
+	for _, backend := range []string{"rebase-merge", "rebase-apply"} {
+		if text, err := tree.Machine.ReadFile(filepath.Join(state, backend, name)); err == nil {
+			return strings.TrimSpace(string(text))
+		}
+	}
+	return ""
+}
+
 // newScratch starts from the index at a path, or empty if there is none. The caller must close it.
 func (s *Set) newScratch(tree git.Repo, index string) (scratch, error) {
 	path := filepath.Join(s.folders.Trash, newName())
@@ -32,24 +42,28 @@ func (x scratch) close() { _ = x.Machine.RemoveAll(x.path) }
 
 // trees returns the tree of the index, and that of the files with all their changes.
 func (x scratch) trees(ctx context.Context, files inventory) (staged, all string, err error) {
-	// An index with conflicts has no tree. Its sides are among the commit's parents.
-	staged, conflicted := x.Output(ctx, "write-tree")
-	if conflicted == nil && len(files.present)+len(files.deleted) == 0 {
-		return staged, staged, nil
+	// An index with conflicts has no tree, so each stands as its file does. Its sides are among the commit's parents.
+	unmerged := slices.DeleteFunc(slices.Clone(files.unmerged), func(path string) bool { return !isFile(x.Repo, path) })
+	staged, err = x.writeTree(ctx, unmerged, files.unmerged)
+	if err != nil || len(files.present)+len(files.deleted) == 0 {
+		return staged, staged, err
 	}
-	if len(files.deleted) > 0 {
-		err = x.WithInput(files.deleted).Run(ctx, "update-index", "--force-remove", "-z", "--stdin")
-	}
-	if len(files.present) > 0 && err == nil {
-		err = x.WithInput(files.present).Run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-	}
-	if err == nil {
-		all, err = x.Output(ctx, "write-tree")
-	}
-	if conflicted != nil {
-		staged = all
-	}
+	all, err = x.writeTree(ctx, files.present, files.deleted)
 	return staged, all, err
+}
+
+// writeTree takes some paths out of the index, puts some files in, and returns its tree.
+func (x scratch) writeTree(ctx context.Context, add, remove []string) (tree string, err error) {
+	if len(remove) > 0 {
+		err = x.WithInput(remove).Run(ctx, "update-index", "--force-remove", "-z", "--stdin")
+	}
+	if len(add) > 0 && err == nil {
+		err = x.WithInput(add).Run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	}
+	if err != nil {
+		return "", err
+	}
+	return x.Output(ctx, "write-tree")
 }
 
 // commit makes the stash-shaped commit of a checkout.
@@ -66,8 +80,12 @@ func (x scratch) commit(ctx context.Context, files inventory, heads []string, re
 }
 
 // heads returns HEAD, and then the commits that a merge, pick or rebase in progress needs.
-func (x scratch) heads(ctx context.Context) (heads []string, err error) {
-	names := []string{"HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "ORIG_HEAD"}
+func (x scratch) heads(ctx context.Context, state string) (heads []string, err error) {
+	names := []string{"HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "ORIG_HEAD", "MERGE_AUTOSTASH"}
+	// No ref holds the uncommitted work that a rebase has set aside.
+	if autostash := rebaseState(x.Repo, state, "autostash"); autostash != "" {
+		names = append(names, autostash)
+	}
 	output, err := x.WithLines(names).Output(ctx, "cat-file", "--batch-check=%(objectname)")
 	if err != nil {
 		return nil, err

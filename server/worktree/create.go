@@ -3,9 +3,10 @@ package worktree
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kango/kango/server/git"
@@ -21,21 +22,33 @@ type Plan struct {
 	Exists bool
 	// SetUp, if set, runs last. The worktree counts as made only if it succeeds.
 	SetUp func(tree git.Repo) error
+	// Warn, if set, is told of what the worktree has to go without.
+	Warn func(error)
 }
+
+// errUnmoved is git's refusal to move a worktree to a task's path.
+var errUnmoved = errors.New("put the worktree in place")
 
 // Create makes a task's worktree, from the spare if there is one.
 func (s *Set) Create(ctx context.Context, plan Plan) error {
 	source, from := s.takeSpare(ctx)
-	return s.build(ctx, plan, source, func(tree git.Repo) error {
+	fill := func(tree git.Repo) error {
 		if err := advance(ctx, tree, from, plan.Commit); err != nil {
 			return err
 		}
 		if err := attach(ctx, tree, plan); err != nil {
-			return err
+			return cmp.Or(s.CheckFree(ctx, plan.Branch), err)
 		}
-		s.finishCheckout(ctx, tree, plan.Commit)
-		return nil
-	})
+		finishCheckout(ctx, tree, plan)
+		return noteStart(tree, plan.Commit)
+	}
+	err := s.build(ctx, plan, source, fill)
+	if source != "" && errors.Is(err, errUnmoved) {
+		// The spare is of no use, as when the repository has been cloned anew.
+		from = ""
+		return s.build(ctx, plan, "", fill)
+	}
+	return err
 }
 
 // stage has git add an empty, locked worktree out of sight. Git names its own entry after the folder.
@@ -52,6 +65,13 @@ func (s *Set) move(ctx context.Context, from, to string) error {
 func (s *Set) build(ctx context.Context, plan Plan, source string, fill func(git.Repo) error) (err error) {
 	defer s.spare.holdOff()()
 	path := s.Path(plan.Number)
+	if plan.Branch != "" {
+		if rival, taken := s.claims.LoadOrStore(plan.Branch, path); taken {
+			s.abandon(ctx, cmp.Or(source, path))
+			return errTaken(plan.Branch, fmt.Sprint(rival))
+		}
+		defer s.claims.Delete(plan.Branch)
+	}
 	defer func() {
 		if err != nil {
 			s.abandon(ctx, cmp.Or(source, path))
@@ -71,7 +91,7 @@ func (s *Set) build(ctx context.Context, plan Plan, source string, fill func(git
 		}
 	}
 	if err := s.move(ctx, source, path); err != nil {
-		return err
+		return fmt.Errorf("%w: %w", errUnmoved, err)
 	}
 	tree := s.Repo().At(path)
 	if err := fill(tree); err != nil {
@@ -96,10 +116,10 @@ func (s *Set) makeWay(ctx context.Context, plan Plan) error {
 	return err
 }
 
-// dropUnusedBranch deletes a branch that a failed build made, unless it has moved since.
+// dropUnusedBranch deletes a branch that a failed build made, unless it has moved since or is someone else's.
 func (s *Set) dropUnusedBranch(ctx context.Context, plan Plan) {
-	if !plan.Exists && plan.Branch != "" {
-		_ = s.Repo().Run(context.WithoutCancel(ctx), "update-ref", "-d", "refs/heads/"+plan.Branch, plan.Commit)
+	if ctx = context.WithoutCancel(ctx); !plan.Exists && plan.Branch != "" && s.CheckFree(ctx, plan.Branch) == nil {
+		_ = s.Repo().Run(ctx, "update-ref", "-d", "refs/heads/"+plan.Branch, plan.Commit)
 	}
 }
 
@@ -135,14 +155,14 @@ func attach(ctx context.Context, tree git.Repo, plan Plan) error {
 }
 
 // finishCheckout does what the user's own checkout would. The worktree is of use even if that fails.
-func (s *Set) finishCheckout(ctx context.Context, tree git.Repo, head string) {
-	steps := [][]string{{"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(head)), head, "1"}}
-	if machine.Exists(s.files(), filepath.Join(tree.Dir, ".gitmodules")) {
-		steps = slices.Insert(steps, 0, []string{"submodule", "update", "--init", "--recursive"})
-	}
-	for _, step := range steps {
-		if err := tree.Run(ctx, step...); err != nil && ctx.Err() == nil {
-			slog.Warn("a step after checkout failed", "path", tree.Dir, "error", err)
+func finishCheckout(ctx context.Context, tree git.Repo, plan Plan) {
+	if machine.Exists(tree.Machine, filepath.Join(tree.Dir, ".gitmodules")) {
+		if err := tree.Run(ctx, "submodule", "update", "--init", "--recursive"); err != nil && plan.Warn != nil {
+			plan.Warn(fmt.Errorf("a submodule is empty; correct this, and run `git submodule update --init --recursive` in the worktree: %w", err))
 		}
+	}
+	err := tree.Run(ctx, "hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(plan.Commit)), plan.Commit, "1")
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("the post-checkout hook failed", "path", tree.Dir, "error", err)
 	}
 }

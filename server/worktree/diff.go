@@ -5,7 +5,36 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/kango/kango/server/git"
 )
+
+// startFile, in a worktree's git state, names the commit that it was made at. Checkpoints carry it along.
+const startFile = "kango-start"
+
+// noteStart reads the link to the git state itself, which spares a start one run of git.
+func noteStart(tree git.Repo, commit string) error {
+	link, err := tree.Machine.ReadFile(filepath.Join(tree.Dir, ".git"))
+	if err != nil {
+		return err
+	}
+	state := strings.TrimSuffix(strings.TrimPrefix(string(link), "gitdir: "), "\n")
+	if !filepath.IsAbs(state) {
+		state = filepath.Join(tree.Dir, state)
+	}
+	return tree.Machine.WriteFile(filepath.Join(state, startFile), []byte(commit))
+}
+
+// Start returns the commit that a checkpoint's worktree was made at, or "" if that is not known.
+func (s *Set) Start(ctx context.Context, c Checkpoint) (string, error) {
+	state, _, err := s.savedState(ctx, c)
+	if err != nil || state == "" {
+		return "", err
+	}
+	commit, _ := s.files().ReadFile(filepath.Join(state, startFile))
+	return s.Repo().Commit(ctx, string(commit))
+}
 
 // Files returns the tree of a task's checkout as it is now, untracked files included, and its HEAD.
 func (s *Set) Files(ctx context.Context, number int64, inPlace bool) (tree, head string, err error) {
@@ -19,8 +48,8 @@ func (s *Set) Files(ctx context.Context, number int64, inPlace bool) (tree, head
 		return "", "", err
 	}
 	defer index.close()
-	files, err := survey(ctx, checkout)
-	heads, headsErr := index.heads(ctx)
+	files, err := survey(ctx, checkout, false)
+	heads, headsErr := index.heads(ctx, state)
 	if err := cmp.Or(err, headsErr); err != nil {
 		return "", "", err
 	}

@@ -35,7 +35,7 @@ func (s *Set) Include(ctx context.Context, tree git.Repo, pathspecs []string) er
 		paths = append(paths, ignored...)
 	}
 	for _, path := range paths {
-		if target := filepath.Join(tree.Dir, path); !machine.Exists(s.files(), target) && !s.behindLink(tree.Dir, path) {
+		if target := filepath.Join(tree.Dir, path); !machine.Exists(s.files(), target) && !behindLink(tree, path) {
 			if err := s.files().Copy(filepath.Join(repo.Dir, path), target); err != nil {
 				return fmt.Errorf("copy %s: %w", path, err)
 			}
@@ -45,9 +45,9 @@ func (s *Set) Include(ctx context.Context, tree git.Repo, pathspecs []string) er
 }
 
 // behindLink reports whether a branch has put a symbolic link on the way to a path, which could lead anywhere.
-func (s *Set) behindLink(root, path string) bool {
+func behindLink(tree git.Repo, path string) bool {
 	for dir := filepath.Dir(filepath.Clean(path)); dir != "."; dir = filepath.Dir(dir) {
-		if info, err := s.files().Lstat(filepath.Join(root, dir)); err == nil && !info.IsDir() {
+		if info, err := tree.Machine.Lstat(filepath.Join(tree.Dir, dir)); err == nil && !info.IsDir() {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,6 +117,11 @@ func (s *Set) savedFolders(number int64) (folders []string) {
 		}
 	}
 	return folders
+}
+
+// Strays returns the folders that were found in place of a task's worktree, and were moved aside.
+func (s *Set) Strays(number int64) []string {
+	return slices.DeleteFunc(s.savedFolders(number), func(folder string) bool { return !strings.Contains(filepath.Base(folder), "-stray-") })
 }
 
 // DiskUse returns the bytes in a task's worktree, and those that its checkpoints take.

@@ -5,9 +5,11 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/git"
+	"github.com/kango/kango/server/machine"
 )
 
 // savedState returns the folder of a checkpoint's git state, and the commit that its HEAD was at.
@@ -66,25 +68,44 @@ func (s *Set) Rewind(ctx context.Context, number int64, now, to Checkpoint) erro
 		return err
 	}
 	tree := s.checkout(number, false)
-	if current, _ := tree.CurrentBranch(ctx); to.Branch != "" {
-		tip, err := s.Repo().Tip(ctx, to.Branch)
-		if err == nil && current != to.Branch {
-			err = s.CheckFree(ctx, to.Branch)
+	files, err := survey(ctx, tree, true)
+	if err != nil {
+		return err
+	}
+	if to.Branch != "" {
+		if err := s.CheckFreeFor(ctx, to.Branch, tree.Dir); err != nil {
+			return err
 		}
-		if err == nil && tip != "" && tip != head {
-			err = s.keepHead(ctx, number, tip)
-		}
-		if err == nil {
-			err = tree.Run(ctx, "update-ref", "-m", "kango: rewind", "refs/heads/"+to.Branch, head)
-		}
-		if err != nil {
+		if err := s.ResetBranch(ctx, number, to.Branch, head); err != nil {
 			return err
 		}
 	}
 	if err := attach(ctx, tree, Plan{Branch: to.Branch, Commit: head, Exists: true}); err != nil {
 		return err
 	}
+	// Merged into a newer repository, an older one would be neither.
+	for _, path := range files.extra {
+		repository := filepath.Join(extraFolder, strings.TrimSuffix(path, "/.git"), ".git")
+		holds := func(c Checkpoint) bool { return machine.Exists(s.files(), filepath.Join(s.Folder(c), repository)) }
+		if holds(to) && holds(now) && !behindLink(tree, path) {
+			if err := s.files().RemoveAll(filepath.Join(tree.Dir, path)); err != nil {
+				return err
+			}
+		}
+	}
 	return s.restoreExactly(ctx, tree, to, state, s.Ref(now))
+}
+
+// clearModules deletes the git state of each submodule that a saved one is about to replace.
+func (s *Set) clearModules(saved, present string) error {
+	if machine.Exists(s.files(), filepath.Join(saved, "HEAD")) {
+		return s.files().RemoveAll(present)
+	}
+	names, err := s.files().List(saved)
+	for _, name := range names {
+		err = cmp.Or(err, s.clearModules(filepath.Join(saved, name), filepath.Join(present, name)))
+	}
+	return err
 }
 
 // restoreExactly takes a worktree whose HEAD is in place, and whose files are those of a commit or none.
@@ -135,6 +156,7 @@ func (s *Set) replaceState(ctx context.Context, tree git.Repo, c Checkpoint, sav
 			err = cmp.Or(err, s.files().RemoveAll(filepath.Join(state, name)))
 		}
 	}
+	err = cmp.Or(err, s.clearModules(filepath.Join(saved, "modules"), filepath.Join(state, "modules")))
 	// HEAD is in place already, and git would not know the worktree while it was being replaced.
 	names, listErr := s.files().List(saved)
 	for _, name := range names {
@@ -159,5 +181,22 @@ func (s *Set) restoreOnto(ctx context.Context, tree git.Repo, c Checkpoint, save
 	if err == nil && saved != "" {
 		err = s.files().Copy(filepath.Join(saved, "modules"), filepath.Join(state, "modules"))
 	}
-	return conflicts, cmp.Or(err, s.files().Copy(filepath.Join(s.Folder(c), extraFolder), tree.Dir))
+	return conflicts, cmp.Or(err, s.copyUntouched(ctx, tree, c), s.files().Copy(filepath.Join(s.Folder(c), extraFolder), tree.Dir))
+}
+
+// copyUntouched brings back the exact bytes of the changed files, but not of those that the branch has changed too.
+func (s *Set) copyUntouched(ctx context.Context, tree git.Repo, c Checkpoint) error {
+	untouched := filepath.Join(s.folders.Trash, newName())
+	defer s.delete(untouched)
+	touched, err := tree.Records(ctx, "diff-tree", "-r", "-z", "--name-only", s.Ref(c)+"^", "HEAD")
+	err = cmp.Or(err, s.files().Link(filepath.Join(s.Folder(c), changedFolder), untouched))
+	for _, path := range touched {
+		if !behindLink(tree.At(untouched), path) {
+			err = cmp.Or(err, s.files().RemoveAll(filepath.Join(untouched, path)))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.files().Copy(untouched, tree.Dir)
 }

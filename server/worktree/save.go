@@ -3,7 +3,9 @@ package worktree
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -87,6 +89,9 @@ func (s *Set) Save(ctx context.Context, r Request) (checkpoint Checkpoint, err e
 	if err != nil {
 		return checkpoint, err
 	}
+	if r.Occasion == BeforeRemoval && machine.Exists(s.files(), filepath.Join(state, "locked")) {
+		r.Occasion = BeforeChange // It will not be removed, so it will be written again.
+	}
 	index, err := s.newScratch(tree, filepath.Join(state, "index"))
 	if err != nil {
 		return checkpoint, err
@@ -96,8 +101,8 @@ func (s *Set) Save(ctx context.Context, r Request) (checkpoint Checkpoint, err e
 	var files inventory
 	var heads []string
 	var looking, saving errgroup.Group
-	looking.Go(func() (err error) { files, err = survey(ctx, tree); return err })
-	looking.Go(func() (err error) { heads, err = index.heads(ctx); return err })
+	looking.Go(func() (err error) { files, err = survey(ctx, tree, r.Occasion != AtTurnEnd && !r.InPlace); return err })
+	looking.Go(func() (err error) { heads, err = index.heads(ctx, state); return err })
 	looking.Go(func() (err error) { checkpoint.Branch, err = tree.CurrentBranch(ctx); return err })
 	if err := looking.Wait(); err != nil {
 		return checkpoint, err
@@ -136,6 +141,10 @@ func (s *Set) saveOutsideGit(r Request, checkpoint Checkpoint, state string, fil
 				err = s.files().Link(from, to)
 			} else {
 				err = s.files().Snapshot(from, to, filepath.Join(s.Folder(r.Earlier), part, path))
+			}
+			if optional && r.Occasion == AtTurnEnd && errors.Is(err, fs.ErrPermission) {
+				// A container's data folder, say, must not cost the turn its checkpoint.
+				err = s.files().RemoveAll(to)
 			}
 			if err != nil {
 				return fmt.Errorf("save %s: %w", path, err)

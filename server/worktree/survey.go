@@ -24,15 +24,25 @@ var rebuildable = []string{
 type inventory struct {
 	// present are the files that differ from HEAD or are untracked, and deleted the tracked ones that are gone.
 	present, deleted []string
-	// overlooked are the files whose edits git was told not to see.
+	// unmerged are the paths that have a conflict.
+	unmerged []string
+	// overlooked are the files whose edits git may not see, because it was told not to or a filter drops them.
 	overlooked []string
 	// extra is what git cannot hold: ignored and huge files, submodules and nested repositories.
 	extra []string
 }
 
-func survey(ctx context.Context, tree git.Repo) (files inventory, err error) {
+// survey looks at a checkout. A thorough one also finds what git's status never shows.
+func survey(ctx context.Context, tree git.Repo, thorough bool) (files inventory, err error) {
 	var status, index []string
 	var both errgroup.Group
+	if thorough {
+		both.Go(func() (err error) {
+			// Git LFS gives back every byte, but a filter such as nbstripout does not.
+			files.overlooked, err = tree.Records(ctx, "ls-files", "-z", "--", ".", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)")
+			return err
+		})
+	}
 	both.Go(func() (err error) {
 		status, err = tree.Records(ctx, "status", "--porcelain", "-z", "--no-renames",
 			"--untracked-files=all", "--ignored=matching", "--ignore-submodules=all")
@@ -45,40 +55,75 @@ func survey(ctx context.Context, tree git.Repo) (files inventory, err error) {
 	if err := both.Wait(); err != nil {
 		return files, err
 	}
+	files.addChanges(tree, status)
+	var tracked []string
+	for _, record := range index {
+		entry, path, _ := strings.Cut(record, "\t")
+		if entry[len(entry)-1] != '0' {
+			files.unmerged = append(files.unmerged, path)
+		}
+		if strings.HasPrefix(entry[2:], "160000") {
+			files.extra = append(files.extra, path)
+		} else if entry[0] != 'H' && entry[0] != 'M' {
+			files.overlooked = append(files.overlooked, path)
+		}
+		if thorough {
+			tracked = append(tracked, path)
+		}
+	}
+	files.overlooked = slices.DeleteFunc(files.overlooked, func(path string) bool { return !isFile(tree, path) || behindLink(tree, path) })
+	if thorough {
+		files.extra = append(files.extra, hiddenRepositories(tree, slices.Concat(tracked, files.present))...)
+	}
+	return files, nil
+}
+
+func (files *inventory) addChanges(tree git.Repo, status []string) {
+	// A folder that ignores itself, as Python's environments do, is listed by its contents.
+	selfIgnored := map[string]bool{}
+	for _, record := range status {
+		if folder, ok := strings.CutSuffix(record, "/.gitignore"); ok && strings.HasPrefix(record, "!! ") {
+			selfIgnored[folder[3:]] = isRebuildable(tree, folder[3:]+"/")
+		}
+	}
 	for _, record := range status {
 		code, path := record[:2], record[3:]
-		size, isFile := sizeOf(tree, path)
+		info, err := tree.Machine.Lstat(filepath.Join(tree.Dir, path))
+		isFile, isFolder := err == nil && !info.IsDir(), err == nil && info.IsDir()
 		switch {
-		case code == "!!" && isRebuildable(tree, path):
-		case code == "!!", code == "??" && (!isFile || size > maxGitBytes):
+		case code == "!!" && (selfIgnored[filepath.Dir(filepath.Clean(path))] || isRebuildable(tree, path)):
+		case code == "!!", code == "??" && (!isFile || info.Size() > maxGitBytes):
 			files.extra = append(files.extra, path)
 		case code == "D ":
 			// If it is still on disk, it is also listed as untracked or ignored.
 		case isFile && code != " D":
 			files.present = append(files.present, path)
 		default:
-			files.deleted = append(files.deleted, path)
-		}
-	}
-	for _, record := range index {
-		entry, path, _ := strings.Cut(record, "\t")
-		if strings.HasPrefix(entry[2:], "160000") {
-			files.extra = append(files.extra, path)
-		} else if entry[0] != 'H' && entry[0] != 'M' {
-			if _, isFile := sizeOf(tree, path); isFile {
-				files.overlooked = append(files.overlooked, path)
+			// Status omits an ignored folder or a repository that has taken a tracked file's name.
+			if files.deleted = append(files.deleted, path); isFolder && !behindLink(tree, path) {
+				files.extra = append(files.extra, path)
 			}
 		}
 	}
-	return files, nil
 }
 
-func sizeOf(tree git.Repo, path string) (size int64, isFile bool) {
-	info, err := tree.Machine.Lstat(filepath.Join(tree.Dir, path))
-	if err != nil || info.IsDir() {
-		return 0, false
+// hiddenRepositories finds each .git in the folders of some files. Git passes over these without a word.
+func hiddenRepositories(tree git.Repo, paths []string) (found []string) {
+	seen := map[string]bool{".": true}
+	for _, path := range paths {
+		for folder := filepath.Dir(path); !seen[folder]; folder = filepath.Dir(folder) {
+			seen[folder] = true
+			if hidden := filepath.Join(folder, ".git"); machine.Exists(tree.Machine, filepath.Join(tree.Dir, hidden)) && !behindLink(tree, hidden) {
+				found = append(found, hidden)
+			}
+		}
 	}
-	return info.Size(), true
+	return found
+}
+
+func isFile(tree git.Repo, path string) bool {
+	info, err := tree.Machine.Lstat(filepath.Join(tree.Dir, path))
+	return err == nil && !info.IsDir()
 }
 
 func isRebuildable(tree git.Repo, path string) bool {

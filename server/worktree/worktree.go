@@ -28,6 +28,8 @@ type Set struct {
 	repo    atomic.Pointer[git.Repo]
 	folders Folders
 	spare   spare
+	// claims has the path of each worktree that is being made, by its branch, which git does not yet see it on.
+	claims sync.Map
 
 	// life ends at Close, and with it the work in the background.
 	life       context.Context
@@ -168,16 +170,35 @@ func (s *Set) Exists(ctx context.Context, number int64) (bool, error) {
 
 // CheckFree refuses a branch that some worktree has checked out.
 func (s *Set) CheckFree(ctx context.Context, branch string) error {
+	return s.CheckFreeFor(ctx, branch, "")
+}
+
+// CheckFreeFor is CheckFree on behalf of the worktree at a path, which may have the branch itself.
+func (s *Set) CheckFreeFor(ctx context.Context, branch, path string) error {
 	worktrees, err := s.list(ctx)
 	if err != nil {
 		return err
 	}
 	for _, worktree := range worktrees {
-		if worktree.Branch == branch {
-			return fault.Refused("the branch %s is checked out in %s; switch that folder to another branch, or use another name", branch, worktree.Path)
+		if worktree.Path != path && (worktree.Branch == branch || s.rebases(ctx, worktree, branch)) {
+			return errTaken(branch, worktree.Path)
 		}
 	}
 	return nil
+}
+
+func errTaken(branch, path string) error {
+	return fault.Refused("the branch %s is checked out in %s; switch that folder to another branch, or use another name", branch, path)
+}
+
+// rebases reports whether a worktree, which git lists as detached meanwhile, is rebasing a branch.
+func (s *Set) rebases(ctx context.Context, w git.Worktree, branch string) bool {
+	if w.Branch != "" || w.Bare || w.LockReason == unfinished {
+		return false
+	}
+	tree := s.Repo().At(w.Path)
+	state, err := gitDir(ctx, tree)
+	return err == nil && rebaseState(tree, state, "head-name") == "refs/heads/"+branch
 }
 
 // keep points a private ref at a commit.
