@@ -30,7 +30,8 @@ func (r Repo) Refs(ctx context.Context) (Refs, error) {
 	output, err := r.Output(ctx, "for-each-ref", "--format=%(objectname) %(refname) %(symref)", heads, remotes)
 	refs, targets := Refs{repo: r, commits: map[string]string{}}, map[string]string{}
 	for line := range strings.Lines(output) {
-		fields := append(strings.Fields(line), "")
+		// A name can hold any space but the plain one.
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), " ")
 		if len(fields) < 3 {
 			continue
 		}

@@ -48,7 +48,7 @@ func cloneTree(from, to string, cloneFile func(from, to string, info fs.FileInfo
 	return filepath.WalkDir(from, func(source string, entry fs.DirEntry, err error) error {
 		err = clone(source, entry, err)
 		// A running program can delete a file between the listing and the copy.
-		if _, missing := os.Lstat(source); errors.Is(err, fs.ErrNotExist) && missing != nil {
+		if errors.Is(err, fs.ErrNotExist) && !Exists(Local{}, source) {
 			return nil
 		}
 		return err

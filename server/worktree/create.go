@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/git"
 	"github.com/kango/kango/server/machine"
 )
@@ -54,7 +55,15 @@ func (s *Set) Create(ctx context.Context, plan Plan) error {
 // stage has git add an empty, locked worktree out of sight. Git names its own entry after the folder.
 func (s *Set) stage(ctx context.Context, name, commit string) (string, error) {
 	path := filepath.Join(s.folders.Worktrees, stagingFolder, name)
-	return path, s.change(ctx, "worktree", "add", "--no-checkout", "--detach", "--lock", "--reason", unfinished, path, commit)
+	if err := s.change(ctx, "worktree", "add", "--no-checkout", "--detach", "--lock", "--reason", unfinished, path, commit); err != nil {
+		return path, err
+	}
+	if top, _ := s.Repo().At(path).Output(ctx, "rev-parse", "--show-toplevel"); top != path {
+		s.abandon(ctx, path)
+		return path, cmp.Or(ctx.Err(), fault.Refused("git would not work in a new worktree of %s; if extensions.worktreeConfig is on, "+
+			"move core.worktree and core.bare from the repository's config file to config.worktree", s.Repo().Dir))
+	}
+	return path, nil
 }
 
 func (s *Set) move(ctx context.Context, from, to string) error {
@@ -128,6 +137,8 @@ func advance(ctx context.Context, tree git.Repo, from, to string) error {
 	if from == to {
 		return nil
 	}
+	// Whatever the settings have become since the spare was made, no other folder is written.
+	tree = tree.WithEnv("GIT_WORK_TREE=" + tree.Dir)
 	if from != "" && tree.Run(ctx, "read-tree", "-m", "-u", "--no-recurse-submodules", from, to) == nil {
 		return nil
 	}

@@ -156,12 +156,21 @@ func (s *Set) saveOutsideGit(r Request, checkpoint Checkpoint, state string, fil
 	stateFiles, err := s.stateFiles(state)
 	stateFiles = slices.DeleteFunc(stateFiles, func(name string) bool { return name == "modules" })
 	tree, statePart := s.Path(r.Number), filepath.Join(gitFolder, filepath.Base(state))
-	return cmp.Or(err,
+	err = cmp.Or(err,
 		save(state, stateFiles, statePart, false),
 		save(tree, files.extra, extraFolder, true),
 		// The ref has these too, so one that is over the budget loses only what a filter changes.
 		save(tree, slices.Concat(files.overlooked, files.present), changedFolder, true),
 		save(state, []string{"modules"}, statePart, true))
+	if machine.Exists(s.files(), filepath.Join(state, "modules")) && !machine.Exists(s.files(), filepath.Join(s.Folder(checkpoint), statePart, "modules")) {
+		// Restored without the state that it leads to, a submodule's link would make every git status fail.
+		for _, path := range files.submodules {
+			if link := filepath.Join(extraFolder, path, ".git"); !behindLink(s.Repo().At(s.Folder(checkpoint)), link) {
+				err = cmp.Or(err, s.files().RemoveAll(filepath.Join(s.Folder(checkpoint), link)))
+			}
+		}
+	}
+	return err
 }
 
 // stateFiles names the files of a worktree's git state that can go elsewhere.

@@ -30,6 +30,8 @@ type inventory struct {
 	overlooked []string
 	// extra is what git cannot hold: ignored and huge files, submodules and nested repositories.
 	extra []string
+	// submodules are those of extra whose git state is kept with the worktree's.
+	submodules []string
 }
 
 // survey looks at a checkout. A thorough one also finds what git's status never shows.
@@ -63,7 +65,9 @@ func survey(ctx context.Context, tree git.Repo, thorough bool) (files inventory,
 			files.unmerged = append(files.unmerged, path)
 		}
 		if strings.HasPrefix(entry[2:], "160000") {
-			files.extra = append(files.extra, path)
+			if files.extra = append(files.extra, path); isFile(tree, filepath.Join(path, ".git")) {
+				files.submodules = append(files.submodules, path)
+			}
 		} else if entry[0] != 'H' && entry[0] != 'M' {
 			files.overlooked = append(files.overlooked, path)
 		}

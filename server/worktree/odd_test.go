@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -148,4 +149,32 @@ func TestAnUnreadableIgnoredFolderCostsATurnNothingElse(t *testing.T) {
 	rig.Equal(t, "what is kept", f.sh(f.Folder(f.save(AtTurnEnd)), `ls -A extra`), ".env")
 	_, err := f.Save(t.Context(), Request{Number: 1, Occasion: BeforeChange, Reason: "Test"})
 	rig.Fails(t, err, "save out/")
+}
+
+func TestASubmoduleWhoseHistoryATurnLeftOutDoesNotBreakGit(t *testing.T) {
+	f := newFixture(t)
+	big := f.sh(f.tree, `git submodule -q add ../../repo sub && git commit -qm sub && cd sub && echo precious > new &&
+		cd "$(git rev-parse --git-dir)" && touch big && echo "$PWD/big"`)
+	rig.Must(t, os.Truncate(big, turnBudget.Bytes+1))
+	checkpoint := f.save(AtTurnEnd)
+	f.sh(f.repo, `rm -rf `+f.tree)
+	f.restore(checkpoint)
+	rig.Equal(t, "the worktree", f.sh(f.tree, `git status --porcelain && cat sub/new`), "precious")
+}
+
+func TestSettingsThatLeadToTheMainCheckoutAreRefused(t *testing.T) {
+	f := newFixture(t)
+	before := f.sh(f.repo, `git config extensions.worktreeConfig true && git config core.worktree "$PWD" && echo precious > a && git worktree list`)
+	rig.Fails(t, f.create(2, "second"), "move core.worktree")
+	rig.Equal(t, "the user's file", rig.ReadFile(t, f.repo, "a"), "precious\n")
+	rig.Equal(t, "the worktrees", f.sh(f.repo, `git worktree list`), before)
+}
+
+func TestABranchNameCanHoldAWideSpace(t *testing.T) {
+	f := newFixture(t)
+	const name = "修复\u3000登录"
+	commit := f.sh(f.repo, `git branch `+name+` && git rev-parse main`)
+	refs, err := f.Repo().Refs(t.Context())
+	rig.Must(t, err)
+	rig.Equal(t, "the branch's commit", refs.Local(name), commit)
 }
