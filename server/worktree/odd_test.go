@@ -60,30 +60,24 @@ func TestARefusedRemovalLeavesItsCheckpointApart(t *testing.T) {
 	rig.Equal(t, "the saved file", rig.ReadFile(t, f.Folder(checkpoint), extraFolder, ".env"), "first\n")
 }
 
-func TestRewindOfANestedRepositoryIsExact(t *testing.T) {
-	f := newFixture(t)
-	f.sh(f.tree, `git init -q inner && cd inner && git commit -q --allow-empty -m first`)
-	first := f.save(AtTurnEnd)
-	f.sh(f.tree, `cd inner && touch new && git add new && git commit -qm second && git gc -q`)
-	second := f.save(BeforeChange)
-	const look = `cd inner && git log -1 --format=%s && git status --porcelain`
-	rig.Must(t, f.Rewind(t.Context(), 1, second, first))
-	rig.Equal(t, "the rewound repository", f.sh(f.tree, look), "first")
-	rig.Must(t, f.Rewind(t.Context(), 1, f.save(BeforeChange), second))
-	rig.Equal(t, "the repository after an undo", f.sh(f.tree, look), "second")
-}
-
-func TestRewindOfASubmoduleIsExact(t *testing.T) {
-	f := newFixture(t)
-	f.sh(f.tree, `git submodule -q add ../../repo sub && git commit -qm sub`)
-	first := f.save(AtTurnEnd)
-	f.sh(f.tree, `cd sub && touch new && git add new && git commit -qm second && git gc -q`)
-	second := f.save(BeforeChange)
-	const look = `cd sub && git log -1 --format=%s && git status --porcelain`
-	rig.Must(t, f.Rewind(t.Context(), 1, second, first))
-	rig.Equal(t, "the rewound submodule", f.sh(f.tree, look), "first")
-	rig.Must(t, f.Rewind(t.Context(), 1, f.save(BeforeChange), second))
-	rig.Equal(t, "the submodule after an undo", f.sh(f.tree, look), "second")
+func TestRewindOfAnInnerRepositoryIsExact(t *testing.T) {
+	for name, add := range map[string]string{
+		"nested":    `git clone -q ../../repo inner`,
+		"submodule": `git submodule -q add ../../repo inner && git commit -qm inner`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.sh(f.tree, add)
+			first := f.save(AtTurnEnd)
+			f.sh(f.tree, `cd inner && touch new && git add new && git commit -qm second && git gc -q`)
+			second := f.save(BeforeChange)
+			const look = `cd inner && git log -1 --format=%s && git status --porcelain`
+			rig.Must(t, f.Rewind(t.Context(), 1, second, first))
+			rig.Equal(t, "the rewound repository", f.sh(f.tree, look), "first")
+			rig.Must(t, f.Rewind(t.Context(), 1, f.save(BeforeChange), second))
+			rig.Equal(t, "the repository after an undo", f.sh(f.tree, look), "second")
+		})
+	}
 }
 
 func TestAFolderThatIgnoresItselfIsLeftOutIfToolsRebuildIt(t *testing.T) {
