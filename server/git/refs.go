@@ -30,7 +30,8 @@ func (r Repo) Refs(ctx context.Context) (Refs, error) {
 	output, err := r.Output(ctx, "for-each-ref", "--format=%(objectname) %(refname) %(symref)", heads, remotes)
 	refs, targets := Refs{repo: r, commits: map[string]string{}}, map[string]string{}
 	for line := range strings.Lines(output) {
-		fields := append(strings.Fields(line), "")
+		// A name can hold any space but the plain one.
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), " ")
 		if len(fields) < 3 {
 			continue
 		}
@@ -76,6 +77,12 @@ func (f Refs) Newest(ctx context.Context, branch string) string {
 		return remote
 	}
 	return local
+}
+
+// ForkPoint returns the commit at which a revision left a base, or "" if they share no history.
+// The local branch and the remote's both count, since each can have commits that the other lacks.
+func (f Refs) ForkPoint(ctx context.Context, base Base, revision string) (string, error) {
+	return f.repo.Optional(ctx, "merge-base", revision, base.Commit, cmp.Or(f.commits[f.remote(base.Branch)], base.Commit))
 }
 
 // Base is where a new branch starts.
