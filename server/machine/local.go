@@ -174,3 +174,6 @@ func (Local) RemoveAll(path string) error {
 }
 
 func makeParent(path string) error { return os.MkdirAll(filepath.Dir(path), 0o755) }
+
+// Touch implements Machine.
+func (Local) Touch(path string) error { return os.Chtimes(path, time.Time{}, time.Now()) }

@@ -36,6 +36,8 @@ type Machine interface {
 	Link(from, to string) error
 	// Snapshot is Copy that shares each unchanged file with an earlier snapshot, which need not exist.
 	Snapshot(from, to, earlier string) error
+	// Touch sets a file's time to now.
+	Touch(path string) error
 	Rename(from, to string) error
 	RemoveAll(path string) error
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/git"
 	"github.com/kango/kango/server/machine"
@@ -34,11 +36,14 @@ var errUnmoved = errors.New("put the worktree in place")
 func (s *Set) Create(ctx context.Context, plan Plan) error {
 	source, from := s.takeSpare(ctx)
 	fill := func(tree git.Repo) error {
-		if err := advance(ctx, tree, from, plan.Commit); err != nil {
-			return err
+		var advancing errgroup.Group
+		advancing.Go(func() error { return advance(ctx, tree, from, plan.Commit) })
+		err := attach(ctx, tree, plan)
+		if err != nil {
+			err = cmp.Or(s.CheckFree(ctx, plan.Branch), err)
 		}
-		if err := attach(ctx, tree, plan); err != nil {
-			return cmp.Or(s.CheckFree(ctx, plan.Branch), err)
+		if err := cmp.Or(advancing.Wait(), err); err != nil {
+			return err
 		}
 		finishCheckout(ctx, tree, plan)
 		return noteStart(tree, plan.Commit)

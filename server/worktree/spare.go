@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -193,9 +194,23 @@ func (s *Set) takeSpare(ctx context.Context) (path, commit string) {
 	path, commit = s.spare.path, s.spare.commit
 	s.spare.path, s.spare.commit, s.spare.wanted = "", "", ""
 	s.spare.mu.Unlock()
-	if path != "" && !machine.Exists(s.files(), filepath.Join(path, ".git")) {
+	if path != "" && s.trustFiles(path) != nil {
 		s.abandon(ctx, path)
 		return "", ""
 	}
 	return path, commit
+}
+
+// trustFiles dates a spare's index to now. Git rereads each file that was written in the same second
+// as the index, in case it changed again, but nothing has written to a spare since.
+func (s *Set) trustFiles(spare string) error {
+	link, err := s.files().ReadFile(filepath.Join(spare, ".git"))
+	if err != nil {
+		return err
+	}
+	state := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+	if !filepath.IsAbs(state) {
+		state = filepath.Join(spare, state)
+	}
+	return s.files().Touch(filepath.Join(state, "index"))
 }
