@@ -18,7 +18,7 @@ import (
 const instructions = "The Kango task board that this session belongs to. Use the kangentic_* tools to look up your task, " +
 	"file follow-up work as new tasks, and move tasks between columns. A tool's project parameter takes another project's name or id."
 
-var groups = catalogue.Groups{{Name: "tasks"}, {Name: "board"}, {Name: "diagnostics"}}
+var groups = catalogue.Groups{{Name: "tasks"}, {Name: "board"}, {Name: "sessions"}, {Name: "diagnostics"}}
 
 // Surface returns the tools that a server allows, narrowed by a client's own choice.
 func Surface(allowed *pb.GetMcpSurfaceResponse, choice catalogue.Choice) (catalogue.Surface, error) {
@@ -43,6 +43,7 @@ func NewServer(b Backend) *server.MCPServer {
 	return catalogue.NewServer(mcpconfig.Name, instructions, slices.Concat(
 		catalogue.InGroup("tasks", slices.Concat(b.taskWriters(), b.taskReaders())...),
 		catalogue.InGroup("board", slices.Concat(b.columnTools(), b.profileTools(), b.backlogTools(), b.overviewTools())...),
+		catalogue.InGroup("sessions", b.portTools()...),
 		catalogue.InGroup("diagnostics", b.diagnosticTools()...),
 	))
 }

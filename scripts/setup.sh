@@ -27,6 +27,8 @@ test     program:tmux        tmux                    tmux                       
 test     program:vim         vim                     vim-enhanced                    vim                vim
 test     program:less        less                    less                            less               less
 test     program:htop        htop                    htop                            htop               htop
+test     program:setsid      util-linux              util-linux                      util-linux         -
+test     program:systemd-analyze  systemd            systemd                         systemd            -
 test     font:NotoSansCJK    fonts-noto-cjk          google-noto-sans-cjk-fonts      noto-fonts-cjk     -
 test     font:ColorEmoji     fonts-noto-color-emoji  google-noto-color-emoji-fonts   noto-fonts-emoji   -
 bench    program:c++         g++                     gcc-c++                         gcc                -

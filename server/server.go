@@ -23,8 +23,10 @@ import (
 	"github.com/kango/kango/server/api"
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/board"
+	"github.com/kango/kango/server/devport"
 	"github.com/kango/kango/server/feed"
 	"github.com/kango/kango/server/filewatch"
+	"github.com/kango/kango/server/leftover"
 	"github.com/kango/kango/server/machine"
 	"github.com/kango/kango/server/move"
 	"github.com/kango/kango/server/network"
@@ -58,12 +60,35 @@ func Run(ctx context.Context, dir home.Dir, address string) error {
 		return fmt.Errorf("open the logs: %w", err)
 	}
 	defer cleanEnd()
-	return runBoards(ctx, dir, config, address)
+	for {
+		err := runBoards(ctx, dir, config, address)
+		if !errors.Is(err, store.ErrDamaged) {
+			return err
+		}
+		if restored, err := awaitRestore(ctx, dir, err); !restored {
+			return err
+		}
+	}
+}
+
+// awaitRestore stands in for a server whose global database is damaged, so that clients
+// get the cause and the way out, and do not start one failing server after another.
+func awaitRestore(ctx context.Context, dir home.Dir, damage error) (restored bool, _ error) {
+	local, err := socket.Listen(ctx, dir.ServerSocket())
+	if err != nil {
+		return false, errors.Join(damage, err)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	rescue := &api.Rescue{Home: dir, File: store.File(dir.Database()), Damage: damage, Stop: stop}
+	slog.Error("waiting for a restore", "error", damage)
+	err = serve(ctx, local, (&api.Door{Tokens: new(auth.Tokens), API: rescue.Handler()}).Local())
+	return rescue.Restored.Load(), err
 }
 
 // runBoards opens what the data folder holds, and the port.
 func runBoards(ctx context.Context, dir home.Dir, config *settings.Store, address string) (err error) {
-	database, err := store.OpenGlobal(ctx, dir.Join("kango.db"))
+	database, err := store.OpenGlobal(ctx, dir.Database())
 	if err != nil {
 		return err
 	}
@@ -88,7 +113,22 @@ func runBoards(ctx context.Context, dir home.Dir, config *settings.Store, addres
 	if err := cmp.Or(watcher.Add(dir.Config(), config.Changed), projects.Load(ctx), named.Load(ctx)); err != nil {
 		return err
 	}
-	return runAgents(ctx, &api.API{Projects: projects, Named: named, Port: port})
+	defer projects.KeepBackups(ctx)()
+	return runAgents(ctx, &api.API{
+		Projects: projects, Named: named, Port: port, Leftovers: leftover.Reaper{Home: dir}, DevPorts: devport.Ledger{Projects: projects},
+	})
+}
+
+// release frees the processes and ports of a task that is finished.
+func release(a *api.API) move.Release {
+	return func(ctx context.Context, project *board.Project, task db.Task) error {
+		if a.Projects.Settings.Current().StopLeftoverProcesses {
+			if err := a.Leftovers.Reap(project, task); err != nil {
+				return err
+			}
+		}
+		return a.DevPorts.Release(ctx, task.ID)
+	}
 }
 
 // runAgents links up with the host and takes up unfinished moves.
@@ -108,7 +148,7 @@ func runAgents(ctx context.Context, a *api.API) error {
 		return err
 	}
 	defer a.Sessions.Close()
-	if a.Moves, err = move.Open(ctx, a.Projects, a.Sessions, func(context.Context, *board.Project, db.Task) error { return nil }); err != nil {
+	if a.Moves, err = move.Open(ctx, a.Projects, a.Sessions, release(a)); err != nil {
 		return err
 	}
 	defer a.Moves.Close()

@@ -29,6 +29,10 @@ type Client struct {
 	Settings    rpc.SettingsServiceClient
 	Tokens      rpc.TokenServiceClient
 	Diagnostics rpc.DiagnosticsServiceClient
+	Leftovers   rpc.LeftoverServiceClient
+	Ports       rpc.PortServiceClient
+	Backups     rpc.BackupServiceClient
+	Archives    rpc.ArchiveServiceClient
 }
 
 // New returns a client of the server at url. An empty token sends none.
@@ -45,6 +49,10 @@ func New(transport connect.HTTPClient, url, token string) *Client {
 		Settings:    rpc.NewSettingsServiceClient(transport, url, plain),
 		Tokens:      rpc.NewTokenServiceClient(transport, url, plain),
 		Diagnostics: rpc.NewDiagnosticsServiceClient(transport, url, plain),
+		Leftovers:   rpc.NewLeftoverServiceClient(transport, url, plain),
+		Ports:       rpc.NewPortServiceClient(transport, url, plain),
+		Backups:     rpc.NewBackupServiceClient(transport, url, plain),
+		Archives:    rpc.NewArchiveServiceClient(transport, url, plain),
 		Terminals:   rpc.NewTerminalServiceClient(transport, url, plain),
 	}
 }

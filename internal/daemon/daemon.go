@@ -13,7 +13,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/kango/kango/internal/home"
+	"github.com/kango/kango/internal/service"
 	"github.com/kango/kango/internal/socket"
+	"github.com/kango/kango/internal/version"
 )
 
 const (
@@ -22,6 +24,10 @@ const (
 	// restartAfter is the pause before another try, when a process that is starting
 	// or stopping holds the lock.
 	restartAfter = 200 * time.Millisecond
+	// serviceTimeout is how long an installed service gets. After that the process is started
+	// directly, which either works or shows why it does not.
+	serviceTimeout = 5 * time.Second
+	askAgainAfter  = time.Second
 
 	// ExitLocked is the exit code for ErrLocked.
 	ExitLocked = 3
@@ -58,16 +64,19 @@ func (p Process) Running(ctx context.Context) bool {
 	return true
 }
 
-// Ensure starts the process unless it runs, and returns once it answers.
+// Ensure starts the process unless it runs, through its service if one is installed,
+// and returns once it answers.
 func (p Process) Ensure(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	var exited <-chan error
 	var nextStart time.Time
-	for !p.Running(ctx) {
+	for began := time.Now(); !p.Running(ctx); {
 		if exited == nil && time.Now().After(nextStart) {
 			var err error
-			if exited, err = start(p.Home, p.Log, p.Program, p.Command); err != nil {
+			if time.Since(began) < serviceTimeout && service.Start(ctx, p.Home, p.Command) {
+				nextStart = time.Now().Add(askAgainAfter)
+			} else if exited, err = start(p.Home, p.Log, p.Program, p.Command); err != nil {
 				return fmt.Errorf("start kango %s: %w", p.Command, err)
 			}
 		}
@@ -109,4 +118,15 @@ func FindProgram(name string) (string, error) {
 		return "", fmt.Errorf("%s is not installed; run `go install ./cmd/...` in Kango's source folder", name)
 	}
 	return path, nil
+}
+
+// Build tells builds of the running program apart, also those with one version.
+// Call it at the start, before an upgrade can replace the file.
+func Build() string {
+	program, _ := os.Executable()
+	info, err := os.Stat(program)
+	if err != nil {
+		return version.String()
+	}
+	return fmt.Sprintf("%s %d", version.String(), info.ModTime().Unix())
 }

@@ -43,7 +43,8 @@ func start(dir home.Dir, logPath, program string, args ...string) (<-chan error,
 	}
 	cmd := exec.Command(program, args...) //nolint:noctx // It must outlive the caller.
 	cmd.Dir = string(dir)
-	cmd.Env = append(os.Environ(), home.EnvHome+"="+string(dir))
+	// Started from inside an agent session, it is still no process of that task.
+	cmd.Env = append(os.Environ(), home.EnvHome+"="+string(dir), home.EnvTaskID+"=")
 	cmd.Stdout, cmd.Stderr = log, log
 	detach(cmd)
 	if err := cmd.Start(); err != nil {

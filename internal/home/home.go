@@ -47,6 +47,9 @@ func (d Dir) Join(names ...string) string {
 // Config is the user's settings file.
 func (d Dir) Config() string { return d.Join("config.json") }
 
+// Database is the database that all projects share.
+func (d Dir) Database() string { return d.Join("kango.db") }
+
 // Log is where a background process, "server" or "host", writes its log.
 func (d Dir) Log(process string) string { return d.Join("logs", process+".log") }
 

@@ -11,6 +11,8 @@ import (
 	rpc "github.com/kango/kango/proto/kango/v1/kangov1connect"
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/board"
+	"github.com/kango/kango/server/devport"
+	"github.com/kango/kango/server/leftover"
 	"github.com/kango/kango/server/move"
 	"github.com/kango/kango/server/network"
 	"github.com/kango/kango/server/session"
@@ -27,6 +29,8 @@ type API struct {
 	Projects  *board.Registry
 	Moves     *move.Engine
 	Sessions  *session.Manager
+	Leftovers leftover.Reaper
+	DevPorts  devport.Ledger
 	Named     auth.Named
 	Port      *network.Port
 	Terminals rpc.TerminalServiceClient
@@ -56,6 +60,9 @@ func (a *API) Handler() http.Handler {
 	mux.Handle(rpc.NewBacklogServiceHandler(backlogService{a}, options, uploads))
 	mux.Handle(rpc.NewAgentServiceHandler(agentService{a}, options))
 	mux.Handle(rpc.NewBoardServiceHandler(boardService{a}, options))
+	mux.Handle(rpc.NewLeftoverServiceHandler(leftoverService{a}, options))
+	mux.Handle(rpc.NewPortServiceHandler(portService{a}, options))
+	mux.Handle(rpc.NewBackupServiceHandler(backupService{a}, options))
 	mux.Handle(rpc.NewTerminalServiceHandler(terminalProxy{host: a.Terminals}, options))
 	return mux
 }

@@ -35,7 +35,7 @@ func (s serverService) GetMcpAccess(ctx context.Context, r *pb.GetMcpAccessReque
 
 func (a *API) problems() (texts []string) {
 	_, broken := a.Projects.Settings.Global()
-	for _, problem := range []error{broken, a.Port.Problem()} {
+	for _, problem := range append(a.Projects.Problems(), broken, a.Port.Problem()) {
 		if problem != nil {
 			texts = append(texts, problem.Error())
 		}

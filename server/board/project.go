@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -79,13 +80,24 @@ func (v *view) info() *pb.Project {
 	return info
 }
 
-func (r *Registry) open(ctx context.Context, row global.Project) (*Project, error) {
-	path := r.Home.Join("projects", row.ID+".db")
+// FileOf returns a project's database.
+func (r *Registry) FileOf(row global.Project) store.File {
+	return store.File(r.Home.Join("projects", row.ID+".db"))
+}
+
+// FolderOf returns a project's folder of one kind, such as "worktrees".
+func (r *Registry) FolderOf(row global.Project, kind string) string {
+	return filepath.Join(RealPath(string(r.Home)), kind, row.Folder)
+}
+
+func (r *Registry) open(ctx context.Context, row global.Project) (_ *Project, err error) {
+	defer func() { err = r.noteOpening(row, err) }()
+	path := string(r.FileOf(row))
 	database, err := store.OpenProject(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	folder := func(kind string) string { return filepath.Join(RealPath(string(r.Home)), kind, row.Folder) }
+	folder := func(kind string) string { return r.FolderOf(row, kind) }
 	project := &Project{
 		ID: row.ID, OwnerToken: row.OwnerToken, Database: path, Read: database.Read, registry: r, db: database, attachments: folder("attachments"),
 		Worktrees: worktree.Open(git.Repo{Machine: r.Machine, Dir: row.Path},
@@ -95,6 +107,12 @@ func (r *Registry) open(ctx context.Context, row global.Project) (*Project, erro
 		return nil, errors.Join(err, project.close())
 	}
 	project.followFile(ctx)
+	if len(database.File.Backups()) == 0 {
+		// A backup of the global database that lacked the project would not lead to its board.
+		if err := cmp.Or(database.BackUp(ctx), r.DB.BackUp(ctx)); err != nil {
+			slog.Warn("a new project has no backup yet", "error", err)
+		}
+	}
 	r.Tokens.Grant(auth.Hash(row.OwnerToken), auth.Principal{Kind: auth.Owner, ProjectID: row.ID})
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,11 +38,15 @@ type Registry struct {
 	// editing is held while rows of the global database change. It is taken after a project's
 	// defining lock and before its writing lock.
 	editing  sync.Mutex
-	mu       sync.RWMutex // guards projects; no other lock is taken while it is held
+	mu       sync.RWMutex // guards the fields below; no other lock is taken while it is held
 	projects []*Project
+	// shut has the projects that could not be opened.
+	shut []shutProject
+	// backupFailure is why the last round of backups was not complete.
+	backupFailure error
 }
 
-// Load opens the projects that were added before.
+// Load opens the projects that were added before. One that fails keeps no other from opening.
 func (r *Registry) Load(ctx context.Context) error {
 	rows, err := r.DB.Read.ListProjects(ctx)
 	if err != nil {
@@ -49,7 +54,7 @@ func (r *Registry) Load(ctx context.Context) error {
 	}
 	for _, row := range rows {
 		if _, err := r.open(ctx, row); err != nil {
-			return fmt.Errorf("open project %s: %w", row.Name, err)
+			slog.Error("a project stays shut", "error", err)
 		}
 	}
 	return r.loadGroups(ctx)
@@ -83,6 +88,9 @@ func (r *Registry) Visible(ctx context.Context) []*Project {
 func (r *Registry) Find(ctx context.Context, selector string) (*Project, error) {
 	selector = strings.TrimSpace(selector)
 	projects, caller := r.Visible(ctx), auth.From(ctx)
+	if shut, found := r.findShut(ctx, selector); found {
+		return nil, shut.cause
+	}
 	if len(projects) == 0 && !filepath.IsAbs(selector) {
 		return nil, fault.NotFound("there is no project yet; %s", choices(nil))
 	}

@@ -51,7 +51,7 @@ func (h *host) greeting() *pb.Greeting {
 	}
 	ids = append(ids, h.journal.Exited()...)
 	slices.Sort(ids)
-	return &pb.Greeting{Pid: int32(os.Getpid()), TerminalIds: slices.Compact(ids)}
+	return &pb.Greeting{Pid: int32(os.Getpid()), TerminalIds: slices.Compact(ids), Build: h.build}
 }
 
 func (h *host) Acknowledge(_ context.Context, request *pb.AcknowledgeRequest) (*pb.AcknowledgeResponse, error) {

@@ -29,6 +29,7 @@ var ErrLocked = fmt.Errorf("a Kango host is %w in this data folder", daemon.ErrL
 type host struct {
 	store   store
 	journal *journal.Journal
+	build   string
 	// stop begins the shutdown. stopped is closed once the programs and the socket are gone.
 	stop    context.CancelFunc
 	stopped chan struct{}
@@ -60,7 +61,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	h := &host{store: newStore(dir), stop: stop, stopped: make(chan struct{}), terminals: map[string]*terminal{}}
+	h := &host{store: newStore(dir), build: daemon.Build(), stop: stop, stopped: make(chan struct{}), terminals: map[string]*terminal{}}
 	h.journal = journal.Open(h.store.journal())
 	defer h.journal.Close()
 	h.buryOrphans()

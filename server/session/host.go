@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -10,10 +11,13 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/kango/kango/internal/client"
+	"github.com/kango/kango/internal/daemon"
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/agent"
 	db "github.com/kango/kango/server/store/project"
 )
+
+var errReplaced = errors.New("the host made way for one of this build")
 
 // refusedByHost tells the host's own refusal from a host that is gone or going.
 func refusedByHost(err error) bool {
@@ -29,10 +33,15 @@ func (m *Manager) followHost(linked chan<- error) {
 		default:
 		}
 	}
+	build := daemon.Build()
 	for pause := client.NewBackOff(); ; {
 		if err := m.HostProcess.Ensure(m.life); err != nil {
 			report(err)
-		} else if err := m.readEvents(func() { report(nil) }, pause.Reset); m.life.Err() == nil {
+		} else if err := m.readEvents(build, func() { report(nil) }, pause.Reset); errors.Is(err, errReplaced) {
+			// Once is enough. If the next host differs too, it is this server that is out of date.
+			build = ""
+			continue
+		} else if m.life.Err() == nil {
 			slog.Info("the link to the host ended", "cause", err)
 		}
 		m.mu.Lock()
@@ -50,18 +59,25 @@ func (m *Manager) followHost(linked chan<- error) {
 	}
 }
 
-func (m *Manager) readEvents(onLinked, onProgress func()) error {
+// readEvents follows one host. If that is not of the wanted build, it ends it once it has no agents.
+func (m *Manager) readEvents(build string, onLinked, onProgress func()) error {
 	stream, err := m.Host.Events(m.life, &pb.EventsRequest{})
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	for stream.Receive() {
-		if err := m.receive(stream.Msg()); err != nil {
-			onLinked() // A server that cannot write can still show the board and stop agents.
+	for outdated := false; stream.Receive(); {
+		if greeting := stream.Msg().GetGreeting(); greeting != nil {
+			outdated = build != "" && greeting.GetBuild() != build
+		}
+		retired, err := m.receive(stream.Msg(), outdated)
+		if retired {
+			return m.endHost()
+		}
+		onLinked() // A server that cannot write can still show the board and stop agents.
+		if err != nil {
 			return err
 		}
-		onLinked()
 		onProgress()
 		if events := stream.Msg().GetEvents(); len(events) > 0 {
 			if _, err := m.Host.Acknowledge(m.life, &pb.AcknowledgeRequest{Sequence: events[len(events)-1].GetSequence()}); err != nil {
@@ -72,26 +88,62 @@ func (m *Manager) readEvents(onLinked, onProgress func()) error {
 	return errors.Join(errors.New("the host closed the stream"), stream.Err())
 }
 
-func (m *Manager) receive(response *pb.EventsResponse) error {
+func (m *Manager) endHost() error {
+	if _, err := m.Host.Shutdown(m.life, &pb.ShutdownRequest{}); refusedByHost(err) {
+		slog.Warn("an older host stays", "error", err)
+	}
+	return errReplaced
+}
+
+// EndStrays ends the programs that no session speaks of, as after a database was restored.
+func (m *Manager) EndStrays(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream, err := m.Host.Events(ctx, &pb.EventsRequest{})
+	if err != nil {
+		return err
+	}
+	if !stream.Receive() {
+		return stream.Err()
+	}
+	m.mu.Lock()
+	strays := slices.DeleteFunc(stream.Msg().GetGreeting().GetTerminalIds(), func(id string) bool {
+		return m.find(func(row db.Session) bool { return row.ID == id }) != nil
+	})
+	m.mu.Unlock()
+	for _, id := range strays {
+		if _, err := m.Host.Terminate(ctx, &pb.TerminateRequest{TerminalId: id}); err != nil {
+			return fmt.Errorf("stop agent: %w", err)
+		}
+	}
+	return nil
+}
+
+// receive stores what the host reports. An outdated host that has no agents is retired: it gets no more.
+func (m *Manager) receive(response *pb.EventsResponse, outdated bool) (retired bool, _ error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	slotsChanged := response.GetGreeting() != nil
 	for _, event := range response.GetEvents() {
 		if err := m.apply(event); err != nil {
-			return err
+			return false, err
 		}
 		slotsChanged = slotsChanged || event.GetExit() != nil
 	}
 	if greeting := response.GetGreeting(); greeting != nil {
 		if err := m.reconcile(greeting); err != nil {
-			return err
+			return false, err
 		}
 		m.hostPID = greeting.GetPid()
+	}
+	if outdated && m.running() == 0 && !m.draining {
+		m.hostPID = 0
+		return true, nil
 	}
 	if slotsChanged {
 		m.dispatch()
 	}
-	return nil
+	return false, nil
 }
 
 // reconcile finishes the starts and messages that a crash cut short.

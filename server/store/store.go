@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"time"
 
-	_ "github.com/mattn/go-sqlite3" // The driver.
 	"github.com/pressly/goose/v3"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -32,6 +31,7 @@ const (
 type DB[Q interface{ WithTx(*sql.Tx) Q }] struct {
 	// Read runs queries that see the last commit, without waiting for a write.
 	Read           Q
+	File           File
 	reader, writer *sql.DB
 }
 
@@ -52,8 +52,12 @@ func OpenProject(ctx context.Context, path string) (*Project, error) {
 }
 
 func open[Q interface{ WithTx(*sql.Tx) Q }](ctx context.Context, path string, migrations fs.FS, bind func(*sql.DB) Q) (*DB[Q], error) {
+	file := File(path)
+	if file.Lost() {
+		return nil, file.damaged()
+	}
 	if err := createPrivate(path); err != nil {
-		return nil, err
+		return nil, explain(path, err)
 	}
 	address := (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String()
 	writer, err := sql.Open("sqlite3", address+"&_txlock=immediate")
@@ -61,8 +65,14 @@ func open[Q interface{ WithTx(*sql.Tx) Q }](ctx context.Context, path string, mi
 		return nil, err
 	}
 	writer.SetMaxOpenConns(1)
-	if err := migrate(ctx, writer, migrations); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), writer.Close())
+	if err = verify(ctx, writer); err == nil {
+		err = migrate(ctx, file, writer, migrations)
+	}
+	if isDamage(err) {
+		// Moved while it is open, because closing would fold the journal into the damaged file.
+		return nil, errors.Join(file.damaged(), writer.Close())
+	} else if err != nil {
+		return nil, errors.Join(explain(path, fmt.Errorf("open %s: %w", path, err)), writer.Close())
 	}
 	reader, err := sql.Open("sqlite3", address+"&_query_only=on")
 	if err != nil {
@@ -70,7 +80,7 @@ func open[Q interface{ WithTx(*sql.Tx) Q }](ctx context.Context, path string, mi
 	}
 	reader.SetMaxOpenConns(maxReaders)
 	reader.SetMaxIdleConns(maxReaders)
-	return &DB[Q]{Read: bind(reader), reader: reader, writer: writer}, nil
+	return &DB[Q]{Read: bind(reader), File: file, reader: reader, writer: writer}, nil
 }
 
 // createPrivate makes the file before SQLite does, which gives its journal the same mode.
@@ -85,7 +95,7 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
-func migrate(ctx context.Context, db *sql.DB, migrations fs.FS) error {
+func migrate(ctx context.Context, file File, db *sql.DB, migrations fs.FS) error {
 	migrations, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -101,12 +111,18 @@ func migrate(ctx context.Context, db *sql.DB, migrations fs.FS) error {
 	if current > known {
 		return errors.New("a newer Kango wrote this database; upgrade Kango to open it")
 	}
+	if current > 0 && current < known {
+		if err := file.backUp(ctx, db, fmt.Sprintf("%s%d", migrationPrefix, current+1)); err != nil {
+			return fmt.Errorf("back up before the upgrade: %w", err)
+		}
+	}
 	_, err = provider.Up(ctx)
 	return err
 }
 
 // Write runs one transaction, and rolls it back if write fails.
-func (db *DB[Q]) Write(ctx context.Context, write func(Q) error) error {
+func (db *DB[Q]) Write(ctx context.Context, write func(Q) error) (err error) {
+	defer func() { err = explain(string(db.File), err) }()
 	// A caller that gives up during the commit must not leave its outcome in doubt.
 	tx, err := db.writer.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {

@@ -565,7 +565,9 @@ type Greeting struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Pid   int32                  `protobuf:"varint,1,opt,name=pid,proto3" json:"pid,omitempty"`
 	// The terminals whose program runs, or whose `exit` event is unacknowledged.
-	TerminalIds   []string `protobuf:"bytes,2,rep,name=terminal_ids,json=terminalIds,proto3" json:"terminal_ids,omitempty"`
+	TerminalIds []string `protobuf:"bytes,2,rep,name=terminal_ids,json=terminalIds,proto3" json:"terminal_ids,omitempty"`
+	// Differs from the server's own after an upgrade.
+	Build         string `protobuf:"bytes,3,opt,name=build,proto3" json:"build,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -612,6 +614,13 @@ func (x *Greeting) GetTerminalIds() []string {
 		return x.TerminalIds
 	}
 	return nil
+}
+
+func (x *Greeting) GetBuild() string {
+	if x != nil {
+		return x.Build
+	}
+	return ""
 }
 
 type HostEvent struct {
@@ -1247,10 +1256,11 @@ const file_kango_v1_host_proto_rawDesc = "" +
 	"\rEventsRequest\"m\n" +
 	"\x0eEventsResponse\x12.\n" +
 	"\bgreeting\x18\x01 \x01(\v2\x12.kango.v1.GreetingR\bgreeting\x12+\n" +
-	"\x06events\x18\x02 \x03(\v2\x13.kango.v1.HostEventR\x06events\"?\n" +
+	"\x06events\x18\x02 \x03(\v2\x13.kango.v1.HostEventR\x06events\"U\n" +
 	"\bGreeting\x12\x10\n" +
 	"\x03pid\x18\x01 \x01(\x05R\x03pid\x12!\n" +
-	"\fterminal_ids\x18\x02 \x03(\tR\vterminalIds\"\x88\x02\n" +
+	"\fterminal_ids\x18\x02 \x03(\tR\vterminalIds\x12\x14\n" +
+	"\x05build\x18\x03 \x01(\tR\x05build\"\x88\x02\n" +
 	"\tHostEvent\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12\x1f\n" +
 	"\vterminal_id\x18\x02 \x01(\tR\n" +

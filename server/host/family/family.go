@@ -1,12 +1,14 @@
 // Package family finds and ends the processes of a terminal: the members of its session, and
-// their descendants in any session.
+// their descendants in any session. Kango's own server, host and app are never among them.
 package family
 
 import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -47,10 +49,13 @@ func Identify(pid int32) Process {
 	return Process{PID: pid, Started: time.UnixMilli(started)}
 }
 
-func (p Process) is(other Process) bool { return p.Started.Sub(other.Started).Abs() <= clockSlack }
+// Is reports whether two sightings are of one process.
+func (p Process) Is(other Process) bool {
+	return p.PID == other.PID && p.Started.Sub(other.Started).Abs() <= clockSlack
+}
 
 func (p Process) alive() bool {
-	if now := Identify(p.PID); now.Started.IsZero() || !p.is(now) {
+	if now := Identify(p.PID); now.Started.IsZero() || !p.Is(now) {
 		return false
 	}
 	status, err := (&process.Process{Pid: p.PID}).Status()
@@ -83,7 +88,7 @@ func sessionIsOf(leader Process) bool {
 		return false
 	}
 	if now := Identify(leader.PID); !now.Started.IsZero() {
-		return leader.is(now)
+		return leader.Is(now)
 	}
 	booted, err := host.BootTime()
 	return err == nil && leader.Started.Add(clockSlack).After(time.Unix(int64(booted), 0))
@@ -101,16 +106,42 @@ func (f *family) signal(signal syscall.Signal, grace time.Duration) (gone bool, 
 		if err := f.find(); err != nil || len(f.members) == 0 {
 			return err == nil, err
 		}
-		for pid := range f.members {
-			// A stopped process acts on a signal only once it is continued.
-			_, _ = unix.Kill(int(pid), signal), unix.Kill(int(pid), unix.SIGCONT)
-		}
-		for pause := firstPause; len(f.members) > 0 && time.Now().Before(deadline); pause = min(pause*3/2, lastPause) {
-			time.Sleep(pause)
-			f.forgetDead()
-		}
+		f.signalMembers(signal, deadline)
 	}
 	return false, nil
+}
+
+// signalMembers returns when the members have gone, or at the deadline.
+func (f *family) signalMembers(signal syscall.Signal, deadline time.Time) {
+	for pid := range f.members {
+		// A stopped process acts on a signal only once it is continued.
+		_, _ = unix.Kill(int(pid), signal), unix.Kill(int(pid), unix.SIGCONT)
+	}
+	for pause := firstPause; len(f.members) > 0 && time.Now().Before(deadline); pause = min(pause*3/2, lastPause) {
+		time.Sleep(pause)
+		f.forgetDead()
+	}
+}
+
+// Signal signals those of some processes that still run, and gives them some time to go.
+func Signal(processes []Process, signal syscall.Signal, grace time.Duration) {
+	f := family{members: map[int32]Process{}}
+	for _, p := range processes {
+		f.members[p.PID] = p
+	}
+	f.forgetDead()
+	f.signalMembers(signal, time.Now().Add(grace))
+}
+
+// IsKango reports whether a process is a server, a host or the desktop app, of any data folder.
+// A command inside an agent session can start each of them.
+func IsKango(pid int32) bool {
+	args, _ := (&process.Process{Pid: pid}).CmdlineSlice()
+	if len(args) == 0 {
+		return false
+	}
+	name := filepath.Base(args[0])
+	return name == "kango-desktop" || strings.HasPrefix(name, "kango") && len(args) > 1 && (args[1] == "serve" || args[1] == "host")
 }
 
 func (f *family) forgetDead() {
@@ -144,7 +175,7 @@ func (f *family) find() error {
 	for known := 0; known < len(f.sessions); f.addSessions(sessions) {
 		known = len(f.sessions)
 		for pid, parent := range parents {
-			if f.sessions[sessions[parent]] {
+			if _, member := f.members[parent]; member && !IsKango(pid) {
 				f.sessions[sessions[pid]] = true
 			}
 		}
@@ -154,7 +185,7 @@ func (f *family) find() error {
 
 func (f *family) addSessions(sessions map[int32]int) {
 	for pid, session := range sessions {
-		if _, known := f.members[pid]; !known && f.sessions[session] {
+		if _, known := f.members[pid]; !known && f.sessions[session] && !IsKango(pid) {
 			f.members[pid] = Identify(pid)
 		}
 	}

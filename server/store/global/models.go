@@ -8,6 +8,11 @@ type Creation struct {
 	CreatedAt string
 }
 
+type DevPort struct {
+	Port   int64
+	TaskID string
+}
+
 type GlobalConfig struct {
 	Key   string
 	Value string

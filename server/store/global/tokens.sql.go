@@ -29,6 +29,15 @@ func (q *Queries) DeleteToken(ctx context.Context, name string) (string, error) 
 	return hash, err
 }
 
+const deleteTokens = `-- name: DeleteTokens :exec
+DELETE FROM tokens
+`
+
+func (q *Queries) DeleteTokens(ctx context.Context) error {
+	_, err := q.db.ExecContext(ctx, deleteTokens)
+	return err
+}
+
 const forgetCreations = `-- name: ForgetCreations :exec
 DELETE FROM creations WHERE created_at < ?
 `

@@ -48,3 +48,9 @@ CREATE TABLE creations (
 );
 CREATE INDEX creations_by_caller ON creations (caller);
 CREATE INDEX creations_by_time ON creations (created_at);
+
+-- Ports belong to the machine, so their reservations span all projects.
+CREATE TABLE dev_ports (
+  port INTEGER PRIMARY KEY,
+  task_id TEXT NOT NULL
+);

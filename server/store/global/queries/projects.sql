@@ -29,3 +29,6 @@ SELECT value FROM global_config WHERE key = ?;
 
 -- name: SetConfig :exec
 INSERT OR REPLACE INTO global_config (key, value) VALUES (?, ?);
+
+-- name: ListRemovedProjects :many
+SELECT * FROM projects WHERE removed;

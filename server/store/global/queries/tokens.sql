@@ -17,3 +17,6 @@ SELECT CAST(COALESCE(SUM(count), 0) AS INTEGER) FROM creations WHERE caller = ?;
 
 -- name: InsertCreation :exec
 INSERT INTO creations (caller, count, created_at) VALUES (?, ?, ?);
+
+-- name: DeleteTokens :exec
+DELETE FROM tokens;
