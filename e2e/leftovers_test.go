@@ -71,10 +71,12 @@ func TestSparedLeftoversAreListedAndCanBeStopped(t *testing.T) {
 	k := kangotest.Start(t)
 	n := k.Launch("fake", "Messy", "")
 	spared := map[int32]string{
-		daemonise(t, k, n, "cd $HOME; "+sleeper):                            "outside the project",
-		daemonise(t, k, n, "KANGO_TASK_ID= sleep 20 & "+sleeper):            "not the task's",
-		daemonise(t, k, n, "exec env KANGO_TASK_ID= sh -c '"+sleeper+"'"):   "",
-		daemonise(t, k, n, "exec env KANGO_HOME=$HOME sh -c '"+sleeper+"'"): "",
+		// No display is opened: it is enough to have one named, and a toolkit's library loaded.
+		daemonise(t, k, n, "export DISPLAY=none LD_PRELOAD=libXcursor.so.1; "+sleeper): "app with a window",
+		daemonise(t, k, n, "cd $HOME; "+sleeper):                                       "outside the project",
+		daemonise(t, k, n, "KANGO_TASK_ID= sleep 20 & "+sleeper):                       "not the task's",
+		daemonise(t, k, n, "exec env KANGO_TASK_ID= sh -c '"+sleeper+"'"):              "",
+		daemonise(t, k, n, "exec env KANGO_HOME=$HOME sh -c '"+sleeper+"'"):            "",
 	}
 	k.Run("task", "delete", n, "--yes")
 	listed := leftovers(t, k)
@@ -89,10 +91,21 @@ func TestSparedLeftoversAreListedAndCanBeStopped(t *testing.T) {
 			rig.Fails(t, err, "has no leftover")
 		}
 	}
-	rig.Equal(t, "the answer", k.Run("leftover", "stop", "--all"), "Stopped 2.")
+	rig.Equal(t, "the answer", k.Run("leftover", "stop", "--all"), "Stopped 3.")
 	for pid, reason := range spared {
 		rig.Equal(t, "a process lives after the stop", rig.Alive(pid), reason == "")
 	}
+}
+
+func TestTmuxIsSpared(t *testing.T) {
+	t.Parallel()
+	k := kangotest.Start(t)
+	k.Install("tmux", rig.Program(t, "tmux"))
+	n := k.Launch("fake", "Multiplex", "[[run tmux -S $HOME/tmux new-session -d sleep 60]]")
+	k.Await(n, "idle")
+	k.Run("task", "move", n, "Done", "--wait")
+	rig.Contains(t, k.Run("leftover", "list"), "terminal multiplexer")
+	rig.Equal(t, "the answer", k.Run("leftover", "stop", "--all"), "Stopped 1.")
 }
 
 func TestAServerThatAnotherTaskUsesIsSpared(t *testing.T) {

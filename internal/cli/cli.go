@@ -78,7 +78,8 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.openCommand(), a.serveCommand(), a.hostCommand(), a.statusCommand(), a.stopCommand(),
 		a.projectCommand(), a.taskCommand(), a.agentCommand(), a.attachCommand(), a.hookCommand(), a.mcpCommand(),
 		a.columnCommand(), a.profileCommand(), a.backlogCommand(), a.labelCommand(), a.shortcutCommand(), a.groupCommand(),
-		a.configCommand(), a.tokenCommand(), a.leftoverCommand(), a.portCommand(), a.backupCommand(), a.serviceCommand())
+		a.configCommand(), a.tokenCommand(), a.leftoverCommand(), a.portCommand(), a.backupCommand(), a.serviceCommand(),
+		a.exportCommand(), a.importCommand())
 	return root
 }
 

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,7 +59,8 @@ func start(dir home.Dir, logPath, program string, args ...string) (<-chan error,
 			return
 		}
 		output, _ := io.ReadAll(io.NewSectionReader(log, logStart, 4096))
-		exited <- fmt.Errorf("a background process failed to start (%s):\n%s", cmd.ProcessState, strings.TrimSpace(string(output)))
+		exited <- fmt.Errorf("a background process failed to start (%s):\n%s", cmd.ProcessState,
+			cmp.Or(strings.TrimSpace(string(output)), "It could not even write "+logPath+"; if that disk is full, free some space and try again."))
 	}()
 	return exited, nil
 }

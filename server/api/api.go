@@ -64,6 +64,7 @@ func (a *API) Handler() http.Handler {
 	mux.Handle(rpc.NewLeftoverServiceHandler(leftoverService{a}, options))
 	mux.Handle(rpc.NewPortServiceHandler(portService{a}, options))
 	mux.Handle(rpc.NewBackupServiceHandler(backupService{a}, options))
+	mux.Handle(rpc.NewArchiveServiceHandler(archiveService{a}, options))
 	mux.Handle(rpc.NewTerminalServiceHandler(terminalProxy{host: a.Terminals}, options))
 	return mux
 }

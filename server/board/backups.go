@@ -17,7 +17,10 @@ import (
 	"github.com/kango/kango/server/store/global"
 )
 
-const backupEvery = time.Hour
+const (
+	backupEvery = time.Hour
+	retryAfter  = time.Minute
+)
 
 // shutProject is a project whose database could not be opened.
 type shutProject struct {
@@ -32,7 +35,11 @@ func (r *Registry) noteOpening(row global.Project, err error) error {
 	r.shut = slices.DeleteFunc(r.shut, func(s shutProject) bool { return s.row.ID == row.ID })
 	if err != nil {
 		err = fmt.Errorf("project %s: %w", row.Name, err)
-		r.shut = append(r.shut, shutProject{row, err})
+		shut := shutProject{row, err}
+		if !errors.Is(err, store.ErrDamaged) {
+			shut.cause = fault.Refused("%w; mend that and run `kango stop`, and the next command opens it", err)
+		}
+		r.shut = append(r.shut, shut)
 	}
 	return err
 }
@@ -90,12 +97,14 @@ func (r *Registry) KeepBackups(ctx context.Context) (stop func()) {
 	var keeper sync.WaitGroup
 	keeper.Go(func() {
 		for ctx.Err() == nil {
+			pause := backupEvery
 			if err := r.BackUp(ctx); err != nil && ctx.Err() == nil {
 				slog.Error("a backup failed", "error", err)
+				pause = retryAfter
 			}
 			select {
 			case <-ctx.Done():
-			case <-time.After(backupEvery):
+			case <-time.After(pause):
 			}
 		}
 	})

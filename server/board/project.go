@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,6 +89,10 @@ func (r *Registry) FolderOf(row global.Project, kind string) string {
 	return filepath.Join(RealPath(string(r.Home)), kind, row.Folder)
 }
 
+func (r *Registry) foldersOf(row global.Project) worktree.Folders {
+	return worktree.Folders{Worktrees: r.FolderOf(row, "worktrees"), Saved: r.FolderOf(row, "saved"), Trash: r.FolderOf(row, "trash")}
+}
+
 func (r *Registry) open(ctx context.Context, row global.Project) (_ *Project, err error) {
 	defer func() { err = r.noteOpening(row, err) }()
 	path := string(r.FileOf(row))
@@ -95,11 +100,9 @@ func (r *Registry) open(ctx context.Context, row global.Project) (_ *Project, er
 	if err != nil {
 		return nil, err
 	}
-	folder := func(kind string) string { return r.FolderOf(row, kind) }
 	project := &Project{
-		ID: row.ID, OwnerToken: row.OwnerToken, Database: path, Read: database.Read, registry: r, db: database, attachments: folder("attachments"),
-		Worktrees: worktree.Open(git.Repo{Machine: r.Machine, Dir: row.Path},
-			worktree.Folders{Worktrees: folder("worktrees"), Saved: folder("saved"), Trash: folder("trash")}),
+		ID: row.ID, OwnerToken: row.OwnerToken, Database: path, Read: database.Read, registry: r, db: database, attachments: r.FolderOf(row, "attachments"),
+		Worktrees: worktree.Open(git.Repo{Machine: r.Machine, Dir: row.Path}, r.foldersOf(row)),
 	}
 	if err := project.load(ctx, row); err != nil {
 		return nil, errors.Join(err, project.close())

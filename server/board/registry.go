@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"connectrpc.com/connect"
+
 	"github.com/kango/kango/internal/home"
 	"github.com/kango/kango/server/auth"
 	"github.com/kango/kango/server/fault"
@@ -53,7 +55,9 @@ func (r *Registry) Load(ctx context.Context) error {
 		return fmt.Errorf("list projects: %w", err)
 	}
 	for _, row := range rows {
-		if _, err := r.open(ctx, row); err != nil {
+		if _, err := r.open(ctx, row); fault.Code(err) == connect.CodeResourceExhausted {
+			return err // The disk is full. With no server, the host keeps what the project's agents report.
+		} else if err != nil {
 			slog.Error("a project stays shut", "error", err)
 		}
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -41,7 +42,7 @@ func explain(path string, err error) error {
 	failure, _ := errors.AsType[sqlite3.Error](err)
 	switch {
 	case failure.Code == sqlite3.ErrFull || failure.SystemErrno == syscall.ENOSPC || errors.Is(err, syscall.ENOSPC):
-		return fault.Exhausted("the disk that holds %s is full, so this was not stored; free some space and try again", filepath.Dir(path))
+		return fault.Exhausted("the disk that holds %s is full; free some space and try again", filepath.Dir(path))
 	case isDamage(err):
 		return fault.Refused("%s is damaged (%w); run `kango stop` and then `kango backup restore`", path, err)
 	default:
@@ -77,4 +78,17 @@ func (f File) damaged() error {
 	}
 	return fault.Refused("%w; what was left of it is in %s. %s, and keeps all worktrees and saved work",
 		ErrDamaged, f.backupFolder(), offer)
+}
+
+// CheckForeign refuses a database from elsewhere that is damaged, or that has triggers or views.
+// Kango makes none, and they could change rows after those were checked.
+func (f File) CheckForeign(ctx context.Context) error {
+	return f.read(func(db *sql.DB) error {
+		var tables, others int
+		err := db.QueryRowContext(ctx, "SELECT COALESCE(SUM(type = 'table'), 0), COALESCE(SUM(lower(type) NOT IN ('table', 'index')), 0) FROM sqlite_schema").Scan(&tables, &others)
+		if err := cmp.Or(err, verify(ctx, db)); err != nil || tables == 0 || others > 0 {
+			return errors.New("its database is not a sound one of Kango's")
+		}
+		return nil
+	})
 }

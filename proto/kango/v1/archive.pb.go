@@ -66,9 +66,11 @@ func (x *ExportRequest) GetPath() string {
 }
 
 type ExportResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Projects      []string               `protobuf:"bytes,1,rep,name=projects,proto3" json:"projects,omitempty"`
-	SizeBytes     int64                  `protobuf:"varint,2,opt,name=size_bytes,json=sizeBytes,proto3" json:"size_bytes,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Projects  []string               `protobuf:"bytes,1,rep,name=projects,proto3" json:"projects,omitempty"`
+	SizeBytes int64                  `protobuf:"varint,2,opt,name=size_bytes,json=sizeBytes,proto3" json:"size_bytes,omitempty"`
+	// What was left out.
+	Notes         []string `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -117,13 +119,18 @@ func (x *ExportResponse) GetSizeBytes() int64 {
 	return 0
 }
 
+func (x *ExportResponse) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
 type ImportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Path  string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
 	// Where a project's repository is now, by the project's name. Others are where they were.
-	Repositories map[string]string `protobuf:"bytes,2,rep,name=repositories,proto3" json:"repositories,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// Keep the archive's settings and approvals, which can run programs.
-	Trust         bool `protobuf:"varint,3,opt,name=trust,proto3" json:"trust,omitempty"`
+	Repositories  map[string]string `protobuf:"bytes,2,rep,name=repositories,proto3" json:"repositories,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -170,13 +177,6 @@ func (x *ImportRequest) GetRepositories() map[string]string {
 		return x.Repositories
 	}
 	return nil
-}
-
-func (x *ImportRequest) GetTrust() bool {
-	if x != nil {
-		return x.Trust
-	}
-	return false
 }
 
 type ImportResponse struct {
@@ -238,15 +238,15 @@ const file_kango_v1_archive_proto_rawDesc = "" +
 	"\n" +
 	"\x16kango/v1/archive.proto\x12\bkango.v1\x1a\x15kango/v1/access.proto\"#\n" +
 	"\rExportRequest\x12\x12\n" +
-	"\x04path\x18\x01 \x01(\tR\x04path\"K\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\"a\n" +
 	"\x0eExportResponse\x12\x1a\n" +
 	"\bprojects\x18\x01 \x03(\tR\bprojects\x12\x1d\n" +
 	"\n" +
-	"size_bytes\x18\x02 \x01(\x03R\tsizeBytes\"\xc9\x01\n" +
+	"size_bytes\x18\x02 \x01(\x03R\tsizeBytes\x12\x14\n" +
+	"\x05notes\x18\x03 \x03(\tR\x05notes\"\xb3\x01\n" +
 	"\rImportRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12M\n" +
-	"\frepositories\x18\x02 \x03(\v2).kango.v1.ImportRequest.RepositoriesEntryR\frepositories\x12\x14\n" +
-	"\x05trust\x18\x03 \x01(\bR\x05trust\x1a?\n" +
+	"\frepositories\x18\x02 \x03(\v2).kango.v1.ImportRequest.RepositoriesEntryR\frepositories\x1a?\n" +
 	"\x11RepositoriesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"B\n" +

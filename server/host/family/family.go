@@ -141,7 +141,7 @@ func IsKango(pid int32) bool {
 		return false
 	}
 	name := filepath.Base(args[0])
-	return name == "kango-desktop" || strings.HasPrefix(name, "kango") && len(args) > 1 && (args[1] == "serve" || args[1] == "host")
+	return name == "kango-desktop" || strings.HasPrefix(name, "kango") && (slices.Contains(args, "serve") || slices.Contains(args, "host"))
 }
 
 func (f *family) forgetDead() {

@@ -189,6 +189,47 @@ func (q *Queries) ListProjects(ctx context.Context) ([]Project, error) {
 	return items, nil
 }
 
+const listRemovedProjects = `-- name: ListRemovedProjects :many
+SELECT id, name, path, folder, position, group_id, default_agent, default_model, default_effort, trusted, removed, owner_token, created_at FROM projects WHERE removed
+`
+
+func (q *Queries) ListRemovedProjects(ctx context.Context) ([]Project, error) {
+	rows, err := q.db.QueryContext(ctx, listRemovedProjects)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Project
+	for rows.Next() {
+		var i Project
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.Path,
+			&i.Folder,
+			&i.Position,
+			&i.GroupID,
+			&i.DefaultAgent,
+			&i.DefaultModel,
+			&i.DefaultEffort,
+			&i.Trusted,
+			&i.Removed,
+			&i.OwnerToken,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const setConfig = `-- name: SetConfig :exec
 INSERT OR REPLACE INTO global_config (key, value) VALUES (?, ?)
 `
