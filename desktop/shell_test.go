@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -93,8 +92,9 @@ func TestThePanelRetriesPausesResumesAndDeletes(t *testing.T) {
 	rig.Equal(t, "the worktree being there before the answer", rig.Exists(worktree), true)
 	w.Tap("Delete")
 	w.Await("No tasks yet")
-	_, ref, _ := strings.Cut(w.Content().(*shell).view.Notice.Text, " as ")
-	rig.Contains(t, k.Git(k.Repo, "stash", "show", "--include-untracked", ref), "notes.txt")
+	w.Await("kango task undo 1") // The reply can come after the change stream's word.
+	k.Run("task", "undo", number)
+	rig.Eventually(t, "the worktree's return", func() bool { return rig.Exists(worktree + "/notes.txt") })
 }
 
 func TestTheSidebarSwitchesToAProjectThatHasNoCommit(t *testing.T) {
@@ -116,7 +116,7 @@ func TestTheWindowFollowsAProjectsWarningsNameAndRemoval(t *testing.T) {
 	w := openShell(t, k, nil)
 	w.Find("main")
 	rig.WriteFile(t, k.Repo+"/kangentic.json", `{"version": 1, oops`)
-	w.Await("kangentic.json, line 1")
+	w.Await("kangentic.json, line 1, column 16")
 	w.Tap("Dismiss")
 	rig.Equal(t, "the warning showing", w.Shows("kangentic.json"), false)
 	rig.WriteFile(t, k.Repo+"/kangentic.json", "{\n\n oops")
