@@ -51,7 +51,7 @@ func (b Backend) reservePorts(ctx context.Context, project *pb.Project, a reserv
 }
 
 func (b Backend) checkPorts(ctx context.Context, project *pb.Project, a checkArguments) (string, portList, error) {
-	response, err := b.Ports.CheckPorts(ctx, &pb.CheckPortsRequest{Project: project.GetId(), Task: a.Task, Ports: a.Ports})
+	response, err := b.Ports.ListPorts(ctx, &pb.ListPortsRequest{Project: project.GetId(), Task: a.Task, Ports: a.Ports})
 	text, reply := listPorts(response.GetPorts(), when(len(response.GetPorts()) == 0, "The task holds no port."))
 	return text, reply, err
 }

@@ -41,7 +41,7 @@ func (a *app) portCheck() *cobra.Command {
 	var ports []int32
 	cmd := command("check [N]", "Probe a task's ports, and any others", "kango port check 12 --port 3000,5173", 0, 1,
 		a.inProject(func(ctx context.Context, c call) error {
-			response, err := c.Ports.CheckPorts(ctx, &pb.CheckPortsRequest{Project: c.project.GetId(), Task: strings.Join(c.args, ""), Ports: ports})
+			response, err := c.Ports.ListPorts(ctx, &pb.ListPortsRequest{Project: c.project.GetId(), Task: strings.Join(c.args, ""), Ports: ports})
 			if err != nil {
 				return err
 			}

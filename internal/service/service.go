@@ -92,7 +92,7 @@ func Start(ctx context.Context, dir home.Dir, command string) bool {
 	return installed && platform().start(ctx, job{dir, command}) == nil
 }
 
-// Install writes both jobs, or writes them anew. If that fails, it leaves neither.
+// Install writes both jobs, or writes them anew, and starts the server. If that fails, it leaves neither.
 func Install(ctx context.Context, dir home.Dir, program string) error {
 	environment := []string{home.EnvHome + "=" + string(dir)}
 	for _, name := range kept {
@@ -114,6 +114,11 @@ func Install(ctx context.Context, dir home.Dir, program string) error {
 	err := errors.Join(errs...)
 	if err == nil {
 		err = m.load(ctx, server, host)
+	}
+	if err == nil {
+		if err = m.start(ctx, server); err != nil {
+			err = errors.Join(err, m.unload(ctx, server))
+		}
 	}
 	if err != nil {
 		return errors.Join(fmt.Errorf("no service was installed, and commands still start the server when they need it: %w", err), remove(m, server), remove(m, host))

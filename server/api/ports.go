@@ -38,8 +38,8 @@ func (s portService) ReservePorts(ctx context.Context, r *pb.ReservePortsRequest
 	})
 }
 
-func (s portService) CheckPorts(ctx context.Context, r *pb.CheckPortsRequest) (*pb.CheckPortsResponse, error) {
-	return within(ctx, s.API, r, func(p *board.Project) (*pb.CheckPortsResponse, error) {
+func (s portService) ListPorts(ctx context.Context, r *pb.ListPortsRequest) (*pb.ListPortsResponse, error) {
+	return within(ctx, s.API, r, func(p *board.Project) (*pb.ListPortsResponse, error) {
 		task, err := namedOrOwnTask(ctx, p, r)
 		if err != nil {
 			return nil, err
@@ -48,6 +48,6 @@ func (s portService) CheckPorts(ctx context.Context, r *pb.CheckPortsRequest) (*
 			return nil, fault.Invalid("name a task, some ports or both")
 		}
 		ports, err := s.DevPorts.Check(ctx, task.GetId(), r.GetPorts())
-		return &pb.CheckPortsResponse{Ports: ports}, err
+		return &pb.ListPortsResponse{Ports: ports}, err
 	})
 }

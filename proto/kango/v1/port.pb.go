@@ -178,7 +178,7 @@ func (x *ReservePortsResponse) GetPorts() []*DevPort {
 	return nil
 }
 
-type CheckPortsRequest struct {
+type ListPortsRequest struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Project string                 `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
 	// Empty means the calling agent's own, if an agent calls.
@@ -189,20 +189,20 @@ type CheckPortsRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *CheckPortsRequest) Reset() {
-	*x = CheckPortsRequest{}
+func (x *ListPortsRequest) Reset() {
+	*x = ListPortsRequest{}
 	mi := &file_kango_v1_port_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *CheckPortsRequest) String() string {
+func (x *ListPortsRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*CheckPortsRequest) ProtoMessage() {}
+func (*ListPortsRequest) ProtoMessage() {}
 
-func (x *CheckPortsRequest) ProtoReflect() protoreflect.Message {
+func (x *ListPortsRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_kango_v1_port_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -214,53 +214,53 @@ func (x *CheckPortsRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use CheckPortsRequest.ProtoReflect.Descriptor instead.
-func (*CheckPortsRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use ListPortsRequest.ProtoReflect.Descriptor instead.
+func (*ListPortsRequest) Descriptor() ([]byte, []int) {
 	return file_kango_v1_port_proto_rawDescGZIP(), []int{2}
 }
 
-func (x *CheckPortsRequest) GetProject() string {
+func (x *ListPortsRequest) GetProject() string {
 	if x != nil {
 		return x.Project
 	}
 	return ""
 }
 
-func (x *CheckPortsRequest) GetTask() string {
+func (x *ListPortsRequest) GetTask() string {
 	if x != nil {
 		return x.Task
 	}
 	return ""
 }
 
-func (x *CheckPortsRequest) GetPorts() []int32 {
+func (x *ListPortsRequest) GetPorts() []int32 {
 	if x != nil {
 		return x.Ports
 	}
 	return nil
 }
 
-type CheckPortsResponse struct {
+type ListPortsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Ports         []*DevPort             `protobuf:"bytes,1,rep,name=ports,proto3" json:"ports,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *CheckPortsResponse) Reset() {
-	*x = CheckPortsResponse{}
+func (x *ListPortsResponse) Reset() {
+	*x = ListPortsResponse{}
 	mi := &file_kango_v1_port_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *CheckPortsResponse) String() string {
+func (x *ListPortsResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*CheckPortsResponse) ProtoMessage() {}
+func (*ListPortsResponse) ProtoMessage() {}
 
-func (x *CheckPortsResponse) ProtoReflect() protoreflect.Message {
+func (x *ListPortsResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_kango_v1_port_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -272,12 +272,12 @@ func (x *CheckPortsResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use CheckPortsResponse.ProtoReflect.Descriptor instead.
-func (*CheckPortsResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use ListPortsResponse.ProtoReflect.Descriptor instead.
+func (*ListPortsResponse) Descriptor() ([]byte, []int) {
 	return file_kango_v1_port_proto_rawDescGZIP(), []int{3}
 }
 
-func (x *CheckPortsResponse) GetPorts() []*DevPort {
+func (x *ListPortsResponse) GetPorts() []*DevPort {
 	if x != nil {
 		return x.Ports
 	}
@@ -356,12 +356,12 @@ const file_kango_v1_port_proto_rawDesc = "" +
 	"\x05count\x18\x03 \x01(\x05H\x00R\x05count\x88\x01\x01B\b\n" +
 	"\x06_count\"?\n" +
 	"\x14ReservePortsResponse\x12'\n" +
-	"\x05ports\x18\x01 \x03(\v2\x11.kango.v1.DevPortR\x05ports\"W\n" +
-	"\x11CheckPortsRequest\x12\x18\n" +
+	"\x05ports\x18\x01 \x03(\v2\x11.kango.v1.DevPortR\x05ports\"V\n" +
+	"\x10ListPortsRequest\x12\x18\n" +
 	"\aproject\x18\x01 \x01(\tR\aproject\x12\x12\n" +
 	"\x04task\x18\x02 \x01(\tR\x04task\x12\x14\n" +
-	"\x05ports\x18\x03 \x03(\x05R\x05ports\"=\n" +
-	"\x12CheckPortsResponse\x12'\n" +
+	"\x05ports\x18\x03 \x03(\x05R\x05ports\"<\n" +
+	"\x11ListPortsResponse\x12'\n" +
 	"\x05ports\x18\x01 \x03(\v2\x11.kango.v1.DevPortR\x05ports\"b\n" +
 	"\aDevPort\x12\x12\n" +
 	"\x04port\x18\x01 \x01(\x05R\x04port\x12,\n" +
@@ -371,11 +371,10 @@ const file_kango_v1_port_proto_rawDesc = "" +
 	"PortHolder\x12\x1b\n" +
 	"\x17PORT_HOLDER_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15PORT_HOLDER_THIS_TASK\x10\x01\x12\x1a\n" +
-	"\x16PORT_HOLDER_OTHER_TASK\x10\x022\xb1\x01\n" +
+	"\x16PORT_HOLDER_OTHER_TASK\x10\x022\xae\x01\n" +
 	"\vPortService\x12S\n" +
-	"\fReservePorts\x12\x1d.kango.v1.ReservePortsRequest\x1a\x1e.kango.v1.ReservePortsResponse\"\x04\xa0\xbb\x18\x02\x12M\n" +
-	"\n" +
-	"CheckPorts\x12\x1b.kango.v1.CheckPortsRequest\x1a\x1c.kango.v1.CheckPortsResponse\"\x04\xa0\xbb\x18\x01B\x91\x01\n" +
+	"\fReservePorts\x12\x1d.kango.v1.ReservePortsRequest\x1a\x1e.kango.v1.ReservePortsResponse\"\x04\xa0\xbb\x18\x02\x12J\n" +
+	"\tListPorts\x12\x1a.kango.v1.ListPortsRequest\x1a\x1b.kango.v1.ListPortsResponse\"\x04\xa0\xbb\x18\x01B\x91\x01\n" +
 	"\fcom.kango.v1B\tPortProtoP\x01Z5github.com/kango/kango/proto/kango/v1;kangov1\xa2\x02\x03KXX\xaa\x02\bKango.V1\xca\x02\bKango\\V1\xe2\x02\x14Kango\\V1\\GPBMetadata\xea\x02\tKango::V1b\x06proto3"
 
 var (
@@ -396,18 +395,18 @@ var file_kango_v1_port_proto_goTypes = []any{
 	(PortHolder)(0),              // 0: kango.v1.PortHolder
 	(*ReservePortsRequest)(nil),  // 1: kango.v1.ReservePortsRequest
 	(*ReservePortsResponse)(nil), // 2: kango.v1.ReservePortsResponse
-	(*CheckPortsRequest)(nil),    // 3: kango.v1.CheckPortsRequest
-	(*CheckPortsResponse)(nil),   // 4: kango.v1.CheckPortsResponse
+	(*ListPortsRequest)(nil),     // 3: kango.v1.ListPortsRequest
+	(*ListPortsResponse)(nil),    // 4: kango.v1.ListPortsResponse
 	(*DevPort)(nil),              // 5: kango.v1.DevPort
 }
 var file_kango_v1_port_proto_depIdxs = []int32{
 	5, // 0: kango.v1.ReservePortsResponse.ports:type_name -> kango.v1.DevPort
-	5, // 1: kango.v1.CheckPortsResponse.ports:type_name -> kango.v1.DevPort
+	5, // 1: kango.v1.ListPortsResponse.ports:type_name -> kango.v1.DevPort
 	0, // 2: kango.v1.DevPort.holder:type_name -> kango.v1.PortHolder
 	1, // 3: kango.v1.PortService.ReservePorts:input_type -> kango.v1.ReservePortsRequest
-	3, // 4: kango.v1.PortService.CheckPorts:input_type -> kango.v1.CheckPortsRequest
+	3, // 4: kango.v1.PortService.ListPorts:input_type -> kango.v1.ListPortsRequest
 	2, // 5: kango.v1.PortService.ReservePorts:output_type -> kango.v1.ReservePortsResponse
-	4, // 6: kango.v1.PortService.CheckPorts:output_type -> kango.v1.CheckPortsResponse
+	4, // 6: kango.v1.PortService.ListPorts:output_type -> kango.v1.ListPortsResponse
 	5, // [5:7] is the sub-list for method output_type
 	3, // [3:5] is the sub-list for method input_type
 	3, // [3:3] is the sub-list for extension type_name

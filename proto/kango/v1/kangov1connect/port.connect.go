@@ -36,16 +36,16 @@ const (
 	// PortServiceReservePortsProcedure is the fully-qualified name of the PortService's ReservePorts
 	// RPC.
 	PortServiceReservePortsProcedure = "/kango.v1.PortService/ReservePorts"
-	// PortServiceCheckPortsProcedure is the fully-qualified name of the PortService's CheckPorts RPC.
-	PortServiceCheckPortsProcedure = "/kango.v1.PortService/CheckPorts"
+	// PortServiceListPortsProcedure is the fully-qualified name of the PortService's ListPorts RPC.
+	PortServiceListPortsProcedure = "/kango.v1.PortService/ListPorts"
 )
 
 // PortServiceClient is a client for the kango.v1.PortService service.
 type PortServiceClient interface {
 	// ReservePorts gives the ports that a task holds, after adding free ones until it has enough.
 	ReservePorts(context.Context, *v1.ReservePortsRequest) (*v1.ReservePortsResponse, error)
-	// CheckPorts probes a task's ports and those asked about. It reserves nothing.
-	CheckPorts(context.Context, *v1.CheckPortsRequest) (*v1.CheckPortsResponse, error)
+	// ListPorts probes a task's ports and those asked about. It reserves nothing.
+	ListPorts(context.Context, *v1.ListPortsRequest) (*v1.ListPortsResponse, error)
 }
 
 // NewPortServiceClient constructs a client for the kango.v1.PortService service. By default, it
@@ -65,10 +65,10 @@ func NewPortServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			connect.WithSchema(portServiceMethods.ByName("ReservePorts")),
 			connect.WithClientOptions(opts...),
 		),
-		checkPorts: connect.NewClient[v1.CheckPortsRequest, v1.CheckPortsResponse](
+		listPorts: connect.NewClient[v1.ListPortsRequest, v1.ListPortsResponse](
 			httpClient,
-			baseURL+PortServiceCheckPortsProcedure,
-			connect.WithSchema(portServiceMethods.ByName("CheckPorts")),
+			baseURL+PortServiceListPortsProcedure,
+			connect.WithSchema(portServiceMethods.ByName("ListPorts")),
 			connect.WithClientOptions(opts...),
 		),
 	}
@@ -77,7 +77,7 @@ func NewPortServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 // portServiceClient implements PortServiceClient.
 type portServiceClient struct {
 	reservePorts *connect.Client[v1.ReservePortsRequest, v1.ReservePortsResponse]
-	checkPorts   *connect.Client[v1.CheckPortsRequest, v1.CheckPortsResponse]
+	listPorts    *connect.Client[v1.ListPortsRequest, v1.ListPortsResponse]
 }
 
 // ReservePorts calls kango.v1.PortService.ReservePorts.
@@ -89,9 +89,9 @@ func (c *portServiceClient) ReservePorts(ctx context.Context, req *v1.ReservePor
 	return nil, err
 }
 
-// CheckPorts calls kango.v1.PortService.CheckPorts.
-func (c *portServiceClient) CheckPorts(ctx context.Context, req *v1.CheckPortsRequest) (*v1.CheckPortsResponse, error) {
-	response, err := c.checkPorts.CallUnary(ctx, connect.NewRequest(req))
+// ListPorts calls kango.v1.PortService.ListPorts.
+func (c *portServiceClient) ListPorts(ctx context.Context, req *v1.ListPortsRequest) (*v1.ListPortsResponse, error) {
+	response, err := c.listPorts.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -102,8 +102,8 @@ func (c *portServiceClient) CheckPorts(ctx context.Context, req *v1.CheckPortsRe
 type PortServiceHandler interface {
 	// ReservePorts gives the ports that a task holds, after adding free ones until it has enough.
 	ReservePorts(context.Context, *v1.ReservePortsRequest) (*v1.ReservePortsResponse, error)
-	// CheckPorts probes a task's ports and those asked about. It reserves nothing.
-	CheckPorts(context.Context, *v1.CheckPortsRequest) (*v1.CheckPortsResponse, error)
+	// ListPorts probes a task's ports and those asked about. It reserves nothing.
+	ListPorts(context.Context, *v1.ListPortsRequest) (*v1.ListPortsResponse, error)
 }
 
 // NewPortServiceHandler builds an HTTP handler from the service implementation. It returns the path
@@ -119,18 +119,18 @@ func NewPortServiceHandler(svc PortServiceHandler, opts ...connect.HandlerOption
 		connect.WithSchema(portServiceMethods.ByName("ReservePorts")),
 		connect.WithHandlerOptions(opts...),
 	)
-	portServiceCheckPortsHandler := connect.NewUnaryHandlerSimple(
-		PortServiceCheckPortsProcedure,
-		svc.CheckPorts,
-		connect.WithSchema(portServiceMethods.ByName("CheckPorts")),
+	portServiceListPortsHandler := connect.NewUnaryHandlerSimple(
+		PortServiceListPortsProcedure,
+		svc.ListPorts,
+		connect.WithSchema(portServiceMethods.ByName("ListPorts")),
 		connect.WithHandlerOptions(opts...),
 	)
 	return "/kango.v1.PortService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case PortServiceReservePortsProcedure:
 			portServiceReservePortsHandler.ServeHTTP(w, r)
-		case PortServiceCheckPortsProcedure:
-			portServiceCheckPortsHandler.ServeHTTP(w, r)
+		case PortServiceListPortsProcedure:
+			portServiceListPortsHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -144,6 +144,6 @@ func (UnimplementedPortServiceHandler) ReservePorts(context.Context, *v1.Reserve
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.PortService.ReservePorts is not implemented"))
 }
 
-func (UnimplementedPortServiceHandler) CheckPorts(context.Context, *v1.CheckPortsRequest) (*v1.CheckPortsResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.PortService.CheckPorts is not implemented"))
+func (UnimplementedPortServiceHandler) ListPorts(context.Context, *v1.ListPortsRequest) (*v1.ListPortsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("kango.v1.PortService.ListPorts is not implemented"))
 }
