@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,8 @@ func start(dir home.Dir, logPath, program string, args ...string) (<-chan error,
 	}
 	cmd := exec.Command(program, args...) //nolint:noctx // It must outlive the caller.
 	cmd.Dir = string(dir)
-	cmd.Env = append(os.Environ(), home.EnvHome+"="+string(dir))
+	// Started from inside an agent session, it is still no process of that task.
+	cmd.Env = append(os.Environ(), home.EnvHome+"="+string(dir), home.EnvTaskID+"=")
 	cmd.Stdout, cmd.Stderr = log, log
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
@@ -57,7 +59,8 @@ func start(dir home.Dir, logPath, program string, args ...string) (<-chan error,
 			return
 		}
 		output, _ := io.ReadAll(io.NewSectionReader(log, logStart, 4096))
-		exited <- fmt.Errorf("a background process failed to start (%s):\n%s", cmd.ProcessState, strings.TrimSpace(string(output)))
+		exited <- fmt.Errorf("a background process failed to start (%s):\n%s", cmd.ProcessState,
+			cmp.Or(strings.TrimSpace(string(output)), "It could not even write "+logPath+"; if that disk is full, free some space and try again."))
 	}()
 	return exited, nil
 }
