@@ -1,13 +1,11 @@
 package e2e
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/kango/kango/internal/rig"
 	"github.com/kango/kango/internal/rig/kangotest"
@@ -51,7 +49,7 @@ func TestAFullDiskGivesErrorsAndLosesNothing(t *testing.T) {
 		rig.Fails(t, err, "is full", "free some space")
 	}
 	_, err := k.Try("config", "set", "stopLeftoverProcesses", "false")
-	rig.Fails(t, err, "space")
+	rig.Fails(t, err, "free some space")
 	rig.Equal(t, "the settings", rig.ReadFile(t, k.Home.Config()), config)
 	rig.Equal(t, "the column", k.Summary(n).Column, "Executing")
 
@@ -81,10 +79,8 @@ func TestADiskThatFillsDuringAMoveLosesNothing(t *testing.T) {
 	for room := int64(16 << 10); room < 200<<10; room += 40 << 10 {
 		k.Run("task", "checkpoint", n)
 		fill(room)
-		// A move that has been committed waits for room, so this may end in any way.
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		_ = k.Command(ctx, "kango", "task", "move", n, "Done", "--wait").Run()
-		cancel()
+		// The move may fail or not, but it must answer.
+		_, _ = k.Try("task", "move", n, "Done", "--wait")
 		free()
 		k.Run("task", "move", n, "Executing", "--wait")
 		k.Run("task", "start", n)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -36,15 +38,19 @@ func benchMemory(ctx context.Context, r *report, k *installation) error {
 		return err
 	}
 	time.Sleep(restTime)
-	var sizes [3]float64
+	var shares, resident [3]float64
 	for i, p := range []*process.Process{k.server, k.host, {Pid: int32(peer.Process.Pid)}} {
-		use, err := p.MemoryInfo()
+		totals, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", p.Pid))
 		if err != nil {
+			return fmt.Errorf("this benchmark needs Linux: %w", err)
+		}
+		_, figures, _ := strings.Cut(string(totals), "\n")
+		if _, err := fmt.Sscanf(figures, "Rss: %f kB\nPss: %f kB", &resident[i], &shares[i]); err != nil {
 			return err
 		}
-		sizes[i] = float64(use.RSS) / megabyte
+		shares[i], resident[i] = shares[i]/1024, resident[i]/1024
 	}
-	r.compare(comparison{work: "resident", unit: "MB", kango: sizes[0] + sizes[1], peerName: "TypeScript SDK", peer: sizes[2], lowerIsBetter: true, goal: 2})
-	r.note("The server has %.0f MB and the host %.0f MB. Pages of the program that they share count twice.", sizes[0], sizes[1])
+	r.compare(comparison{work: "PSS", unit: "MB", kango: shares[0] + shares[1], peerName: "TypeScript SDK", peer: shares[2], lowerIsBetter: true, goal: 2})
+	r.note("RSS, which counts the pages of Kango's program twice: server %.0f MB, host %.0f MB, peer %.0f MB.", resident[0], resident[1], resident[2])
 	return nil
 }

@@ -50,6 +50,9 @@ func (d Dir) Config() string { return d.Join("config.json") }
 // Database is the database that all projects share.
 func (d Dir) Database() string { return d.Join("kango.db") }
 
+// Terminal is the folder in which the host keeps a session's screen and transcript.
+func (d Dir) Terminal(id string) string { return d.Join("host", "terminals", id) }
+
 // Log is where a background process, "server" or "host", writes its log.
 func (d Dir) Log(process string) string { return d.Join("logs", process+".log") }
 

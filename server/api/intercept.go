@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"syscall"
 	"time"
 
 	"connectrpc.com/connect"
@@ -31,6 +32,9 @@ func codeErrors(next connect.UnaryFunc) connect.UnaryFunc {
 		response, err := next(ctx, request)
 		if _, coded := errors.AsType[*connect.Error](err); err == nil || coded {
 			return response, err
+		}
+		if errors.Is(err, syscall.ENOSPC) {
+			err = fault.Exhausted("%w; the disk is full, so free some space and try again", err)
 		}
 		code := fault.Code(err)
 		if code == connect.CodeInternal {

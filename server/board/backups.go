@@ -50,6 +50,9 @@ func (r *Registry) shutProjects() []shutProject {
 	return slices.Clone(r.shut)
 }
 
+// AnyShut reports whether a project could not be opened, so that its agents are not known.
+func (r *Registry) AnyShut() bool { return len(r.shutProjects()) > 0 }
+
 // findShut is Find for the projects that are shut.
 func (r *Registry) findShut(ctx context.Context, selector string) (shutProject, bool) {
 	for _, s := range r.shutProjects() {

@@ -95,7 +95,7 @@ func (p *Project) measure(ctx context.Context, name string, keptFor time.Duratio
 	}
 	sessions, err := p.Read.ListSessionIDs(ctx, task.ID)
 	for _, id := range sessions {
-		use.OtherBytes += p.registry.Machine.Measure(p.registry.Home.Join("terminals", id), nil).Bytes
+		use.OtherBytes += p.registry.Machine.Measure(p.registry.Home.Terminal(id), nil).Bytes
 	}
 	return use, cmp.Or(filesErr, err)
 }

@@ -22,11 +22,12 @@ const maxIDLength = 128
 
 // store is the host's part of the data folder, which docs/terminals.md lists.
 type store struct {
+	home home.Dir
 	root string
 }
 
 func newStore(dir home.Dir) store {
-	s := store{root: dir.Join("host")}
+	s := store{home: dir, root: dir.Join("host")}
 	warn("make the host's folder", "", os.MkdirAll(s.runningFolder(), 0o700))
 	return s
 }
@@ -40,7 +41,7 @@ func validID(id string) bool {
 func (s store) journal() string          { return filepath.Join(s.root, "events") }
 func (s store) runningFolder() string    { return filepath.Join(s.root, "running") }
 func (s store) running(id string) string { return filepath.Join(s.runningFolder(), id) }
-func (s store) folder(id string) string  { return filepath.Join(s.root, "terminals", id) }
+func (s store) folder(id string) string  { return s.home.Terminal(id) }
 func (s store) ended(id string) string   { return filepath.Join(s.folder(id), "process.json") }
 func (s store) size(id string) string    { return filepath.Join(s.folder(id), "size.json") }
 func (s store) screen(id string) string  { return filepath.Join(s.folder(id), "screen.zst") }

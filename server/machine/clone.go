@@ -49,7 +49,7 @@ func cloneTree(from, to string, cloneFile func(from, to string, info fs.FileInfo
 		err = clone(source, entry, err)
 		// A running program can delete a file between the listing and the copy.
 		if errors.Is(err, fs.ErrNotExist) && !Exists(Local{}, source) {
-			return nil
+			err = nil
 		}
 		return err
 	})

@@ -37,6 +37,8 @@ type Engine struct {
 	busy map[string]bool
 	// starts has the checkout of each task that is getting one.
 	starts map[string]start
+	// waiters has the requests that wait for an effect, each with the function that sends it away.
+	waiters map[*db.TaskEffect]context.CancelCauseFunc
 	// uses has when each project was last used, and tending those that are being looked after now.
 	uses    map[string]time.Time
 	tending map[string]bool
@@ -51,6 +53,7 @@ func Open(ctx context.Context, projects *board.Registry, sessions *session.Manag
 	e := &Engine{
 		projects: projects, sessions: sessions, release: release,
 		busy: map[string]bool{}, starts: map[string]start{}, uses: map[string]time.Time{}, tending: map[string]bool{},
+		waiters: map[*db.TaskEffect]context.CancelCauseFunc{},
 	}
 	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
 	sessions.OnEffect(e.wake)
@@ -122,6 +125,7 @@ func (e *Engine) runAll(project *board.Project, taskID string) {
 		}
 		if err != nil && e.life.Err() == nil {
 			slog.Error("an effect will be tried again", "task", taskID, "error", err)
+			e.sendAway(taskID, fault.Exhausted("%w. Nothing is lost, and Kango keeps trying", err))
 			select {
 			case <-time.After(pause.NextBackOff()):
 			case <-e.life.Done():
@@ -181,10 +185,31 @@ type setback struct{ error }
 
 func (s setback) Unwrap() error { return s.error }
 
-// await returns when an effect has ended, with the cause if it failed.
-func await(ctx context.Context, project *board.Project, effectID int64) error {
-	return project.Until(ctx, func() (bool, error) {
-		effect, err := project.Read.GetEffect(ctx, effectID)
+// sendAway tells those who wait for a task's effects why these are stuck.
+func (e *Engine) sendAway(taskID string, cause error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for effect, cancel := range e.waiters {
+		if effect.TaskID == taskID {
+			cancel(cause)
+		}
+	}
+}
+
+// await returns when an effect has ended or is stuck, with the cause if it failed.
+func (e *Engine) await(ctx context.Context, project *board.Project, awaited db.TaskEffect) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	e.mu.Lock()
+	e.waiters[&awaited] = cancel
+	e.mu.Unlock()
+	defer func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		delete(e.waiters, &awaited)
+	}()
+	err := project.Until(ctx, func() (bool, error) {
+		effect, err := project.Read.GetEffect(ctx, awaited.ID)
 		if effect.Error != "" {
 			err = fault.Refused("%s", effect.Error)
 		}
@@ -193,4 +218,8 @@ func await(ctx context.Context, project *board.Project, effectID int64) error {
 		}
 		return effect.Status != db.EffectPending, err
 	})
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return nil
 }

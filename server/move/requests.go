@@ -72,7 +72,7 @@ func (e *Engine) placeEffect(ctx context.Context, project *board.Project, o orde
 		}
 	}
 	if o.wait && !endsCaller(ctx, project, effect) {
-		err = await(ctx, project, effect.ID)
+		err = e.await(ctx, project, effect)
 	}
 	return effect, err
 }

@@ -54,7 +54,7 @@ func (j job) setUp(ctx context.Context, tree git.Repo, config settings.Git) erro
 		"baseBranch": board.BaseOf(task), "worktreePath": tree.Dir, "projectPath": j.project.Repo().Dir, "projectName": j.project.GetName(),
 	})
 	command.Output = output
-	command.Environment = append(command.Environment, home.EnvTaskID+"="+task.ID, fmt.Sprint(home.EnvTaskNumber, "=", task.DisplayID))
+	command.Environment = append(command.Environment, home.EnvHome+"="+string(j.projects.Home), home.EnvTaskID+"="+task.ID, fmt.Sprint(home.EnvTaskNumber, "=", task.DisplayID))
 	running, cancel := context.WithTimeoutCause(ctx, initTimeout, fmt.Errorf("it took more than %s", initTimeout))
 	defer cancel()
 	_, err = tree.Machine.Run(running, command)

@@ -58,7 +58,7 @@ func (m *Manager) Forget(ctx context.Context, sessionID string) error {
 func (m *Manager) Drain(ctx context.Context, interrupt bool) error {
 	m.mu.Lock()
 	m.draining = true
-	needed := m.running() > 0
+	needed := m.running() > 0 || m.Projects.AnyShut()
 	m.mu.Unlock()
 	if needed && !interrupt {
 		return nil
