@@ -95,7 +95,7 @@ func (s *Set) build(ctx context.Context, plan Plan, source string, fill func(git
 		}
 	}
 	if source == "" {
-		if source, err = s.stage(ctx, "kango-"+newName(), plan.Commit); err != nil {
+		if source, err = s.stage(ctx, entryPrefix+newName(), plan.Commit); err != nil {
 			return err
 		}
 	}

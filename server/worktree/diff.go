@@ -5,7 +5,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/kango/kango/server/git"
 )
@@ -13,15 +12,10 @@ import (
 // startFile, in a worktree's git state, names the commit that it was made at. Checkpoints carry it along.
 const startFile = "kango-start"
 
-// noteStart reads the link to the git state itself, which spares a start one run of git.
 func noteStart(tree git.Repo, commit string) error {
-	link, err := tree.Machine.ReadFile(filepath.Join(tree.Dir, ".git"))
+	state, err := linkedState(tree)
 	if err != nil {
 		return err
-	}
-	state := strings.TrimSuffix(strings.TrimPrefix(string(link), "gitdir: "), "\n")
-	if !filepath.IsAbs(state) {
-		state = filepath.Join(tree.Dir, state)
 	}
 	return tree.Machine.WriteFile(filepath.Join(state, startFile), []byte(commit))
 }

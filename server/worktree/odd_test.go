@@ -172,3 +172,21 @@ func TestABranchNameCanHoldAWideSpace(t *testing.T) {
 	rig.Must(t, err)
 	rig.Equal(t, "the branch's commit", refs.Local(name), commit)
 }
+
+func TestOpenFinishesForAGitThatWasKilled(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.tree, `git submodule -q add ../../repo sub && git commit -qm sub`)
+	entry, checkpoint := f.sh(f.tree, `git rev-parse --absolute-git-dir`), f.shelve()
+	staged, err := f.stage(t.Context(), entryPrefix+"moving", "main")
+	rig.Must(t, err)
+	f.sh(f.repo, `mkdir -p `+entry+`/logs .git/worktrees/foreign && mv `+staged+` `+f.Path(2))
+
+	f.Close()
+	f.Set = Open(f.Repo(), f.folders)
+	defer f.Close()
+	f.restore(checkpoint)
+	rig.Equal(t, "the submodule", f.sh(f.tree, `git -C sub log --format=%s`), "first")
+	rig.Must(t, f.create(2, "second"))
+	rig.Equal(t, "the folders set aside", len(f.Strays(2)), 0)
+	rig.Equal(t, "another's entry exists", rig.Exists(f.repo, ".git/worktrees/foreign"), true)
+}

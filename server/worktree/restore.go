@@ -42,7 +42,7 @@ func (s *Set) Restore(ctx context.Context, number int64, c Checkpoint, setUp fun
 		return false, err
 	}
 	// Submodules find their git state by the name of the worktree's entry, so it gets its old name.
-	source, err := s.stage(ctx, filepath.Base(cmp.Or(state, "kango-"+newName())), plan.Commit)
+	source, err := s.stage(ctx, filepath.Base(cmp.Or(state, entryPrefix+newName())), plan.Commit)
 	if err != nil {
 		return false, err
 	}

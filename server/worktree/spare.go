@@ -140,7 +140,7 @@ func (s *Set) makeSpare(ctx context.Context, path, from, commit string) (ready s
 		if files, err := s.Repo().Records(ctx, "ls-tree", "-r", "-z", "--name-only", commit); err != nil || len(files) < minSpareFiles {
 			return "", err
 		}
-		path, err = s.stage(ctx, "kango-"+newName(), commit)
+		path, err = s.stage(ctx, entryPrefix+newName(), commit)
 	default:
 		staged := filepath.Join(s.folders.Worktrees, stagingFolder, filepath.Base(path))
 		if err = s.moveInto(ctx, path, staged); err == nil {

@@ -8,6 +8,7 @@ package worktree
 import (
 	"context"
 	"crypto/rand"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -59,6 +60,9 @@ func Open(repo git.Repo, folders Folders) *Set {
 	trashed, _ := repo.Machine.List(folders.Trash)
 	for _, name := range trashed {
 		s.background.Go(func() { s.delete(filepath.Join(folders.Trash, name)) })
+	}
+	if err := s.mendEntries(); err != nil {
+		slog.Warn("git's list of worktrees was not checked", "repository", repo.Dir, "error", err)
 	}
 	s.adoptSpare()
 	return s
