@@ -56,7 +56,7 @@ func Open(ctx context.Context, projects *board.Registry, sessions *session.Manag
 		waiters: map[*db.TaskEffect]context.CancelCauseFunc{},
 	}
 	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
-	sessions.OnEffect(e.wake)
+	sessions.OnEffect(e.wake, func(cause error) { e.sendAway("", cause) })
 	for _, project := range projects.All() {
 		if err := e.wakeAll(project); err != nil {
 			e.Close()
@@ -125,7 +125,7 @@ func (e *Engine) runAll(project *board.Project, taskID string) {
 		}
 		if err != nil && e.life.Err() == nil {
 			slog.Error("an effect will be tried again", "task", taskID, "error", err)
-			e.sendAway(taskID, fault.Exhausted("%w. Nothing is lost, and Kango keeps trying", err))
+			e.sendAway(taskID, err)
 			select {
 			case <-time.After(pause.NextBackOff()):
 			case <-e.life.Done():
@@ -185,13 +185,13 @@ type setback struct{ error }
 
 func (s setback) Unwrap() error { return s.error }
 
-// sendAway tells those who wait for a task's effects why these are stuck.
+// sendAway tells those who wait for a task's effects, or with no id for any, why these are stuck.
 func (e *Engine) sendAway(taskID string, cause error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for effect, cancel := range e.waiters {
-		if effect.TaskID == taskID {
-			cancel(cause)
+		if taskID == "" || effect.TaskID == taskID {
+			cancel(fault.Exhausted("%w. Nothing is lost, and Kango keeps trying", cause))
 		}
 	}
 }

@@ -6,11 +6,12 @@ import (
 	db "github.com/kango/kango/server/store/project"
 )
 
-// OnEffect has a function told of each task that a session gives an effect.
-func (m *Manager) OnEffect(wake func(project *board.Project, taskID string)) {
+// OnEffect has a function told of each task that a session gives an effect, and another
+// told when what agents report cannot be stored, which holds up effects.
+func (m *Manager) OnEffect(wake func(project *board.Project, taskID string), stuck func(cause error)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.onEffect = wake
+	m.onEffect, m.onStuck = wake, stuck
 }
 
 func (m *Manager) announceEffect(r *run) {

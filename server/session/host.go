@@ -120,9 +120,14 @@ func (m *Manager) EndStrays(ctx context.Context) error {
 }
 
 // receive stores what the host reports. An outdated host that has no agents is retired: it gets no more.
-func (m *Manager) receive(response *pb.EventsResponse, outdated bool) (retired bool, _ error) {
+func (m *Manager) receive(response *pb.EventsResponse, outdated bool) (retired bool, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	defer func() {
+		if err != nil && m.onStuck != nil {
+			m.onStuck(err)
+		}
+	}()
 	slotsChanged := response.GetGreeting() != nil
 	for _, event := range response.GetEvents() {
 		if err := m.apply(event); err != nil {

@@ -58,6 +58,7 @@ type Manager struct {
 	hostPID int32
 	// onEffect is told of each effect that a session adds.
 	onEffect func(*board.Project, string)
+	onStuck  func(error)
 	// draining stops the queue for good.
 	draining bool
 }
