@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	brokenFileAdvice = "until then the board stays as it was, and cannot be edited"
+	brokenFileAdvice = "until then the columns stay as they were, and cannot be edited"
 	// underlayKey holds the board without the local file's overrides, for as long as there is a local file.
 	underlayKey = "board_underlay"
 )
