@@ -59,6 +59,8 @@ func (r Repo) Output(ctx context.Context, args ...string) (string, error) {
 		Arguments:   slices.Concat([]string{"git", "-C", r.Dir}, r.config, args),
 		Environment: slices.Concat(quiet, r.environment),
 		Input:       r.input,
+		// A signal that comes just as git takes a ref's lock leaves the lock for good.
+		Brief: args[0] == "update-ref" || args[0] == "symbolic-ref",
 	})
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", fault.Refused("git is not installed; install it and try again")

@@ -41,7 +41,9 @@ func (l Local) Run(ctx context.Context, command Command) ([]byte, error) {
 		cmd.Stdin = bytes.NewReader(command.Input)
 	}
 	// With no terminal, nothing can prompt. SIGTERM lets git remove its locks.
-	cmd.SysProcAttr = childAttributes()
+	if cmd.SysProcAttr = childAttributes(); command.Brief {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = pipeGrace
 	var output []byte

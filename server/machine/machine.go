@@ -56,6 +56,8 @@ type Command struct {
 	Directory string
 	// Output, if set, gets both output streams as they come, and Run returns none.
 	Output io.Writer
+	// Brief lets it finish if the server dies, for a program that ends at once and leaves a mess if it is cut short.
+	Brief bool
 }
 
 // ExitError is a program's failure.
