@@ -115,3 +115,21 @@ func TestRealAgentGetsItsConversationBackFromAnUndo(t *testing.T) {
 		rig.Equal(t, "the number of turns", strings.Count(k.Run("task", "checkpoints", n), "Turn "), 1)
 	})
 }
+
+func TestSubmodulesFollowAnUpdate(t *testing.T) {
+	t.Parallel()
+	k := kangotest.Start(t)
+	library := filepath.Join(k.UserHome, "library")
+	k.Git(k.Repo, "config", "--global", "protocol.file.allow", "always")
+	k.Git(k.Repo, "clone", "--quiet", ".", library)
+	k.Git(k.Repo, "submodule", "--quiet", "add", library, "library")
+	k.Git(k.Repo, "commit", "--quiet", "--message", "Use the library")
+	n := k.Launch("fake", "Follow", "")
+	worktree := k.Await(n, "idle").Worktree
+
+	k.Git(library, "commit", "--quiet", "--allow-empty", "--message", "Newer")
+	k.Git(k.Repo, "submodule", "--quiet", "update", "--remote")
+	k.Git(k.Repo, "commit", "--quiet", "--all", "--message", "Use the newer library")
+	k.Run("task", "update", n)
+	rig.Contains(t, k.Git(filepath.Join(worktree, "library"), "log", "-1", "--format=%s"), "Newer")
+}

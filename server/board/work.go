@@ -136,7 +136,10 @@ func (p *Project) turnEnds(ctx context.Context, task db.Task, turn int64) (from,
 func (p *Project) forkPoint(ctx context.Context, task db.Task, revision string) (string, error) {
 	refs, base, err := p.FindBase(ctx, BaseOf(task))
 	if err != nil {
-		return "", err
+		// A base is often deleted once it has been merged into the usual one.
+		if refs, base, err = p.FindBase(ctx, ""); err != nil {
+			return "", err
+		}
 	}
 	if commit, err := refs.ForkPoint(ctx, base, revision); err != nil || commit != "" {
 		return commit, err

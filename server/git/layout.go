@@ -74,7 +74,8 @@ func (r Repo) Init(ctx context.Context) error {
 	if head, err := r.Commit(ctx, "HEAD"); err != nil || head != "" {
 		return err
 	}
-	if err := r.Run(ctx, "add", "--all"); err != nil {
+	// A folder that never had git may lack the .gitignore that keeps secrets and dependencies out of history.
+	if err := r.Run(ctx, "add", "--all", "--", ".", ":(exclude,glob)**/.env", ":(exclude,glob)**/.env.*", ":(exclude,glob)**/node_modules/**"); err != nil {
 		return err
 	}
 	return r.AsUser(ctx).Run(ctx, "commit", "--quiet", "--allow-empty", "--message", "Start the repository")

@@ -13,6 +13,7 @@ import (
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/fault"
+	"github.com/kango/kango/server/git"
 	db "github.com/kango/kango/server/store/project"
 	"github.com/kango/kango/server/worktree"
 )
@@ -159,7 +160,7 @@ func (j job) updateFromBase(ctx context.Context, task db.Task) error {
 	// Neither the user's stash nor an editor may get involved, whatever their settings say.
 	mergeErr := tree.AsUser(ctx).Run(ctx, "merge", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--message", "Merge "+base.Branch, base.Commit)
 	if mergeErr == nil {
-		return j.saveResult(ctx, "After an update from "+base.Branch)
+		return cmp.Or(followSubmodules(ctx, tree), j.saveResult(ctx, "After an update from "+base.Branch))
 	}
 	conflicts, _ := tree.Records(ctx, "diff-files", "-z", "--name-only", "--diff-filter=U")
 	if merging, _ := tree.Commit(ctx, "MERGE_HEAD"); merging != "" {
@@ -171,6 +172,14 @@ func (j job) updateFromBase(ctx context.Context, task db.Task) error {
 		return fault.Refused("%s conflicts with the task in %s, so nothing was changed; ask the agent to merge it", base.Branch, strings.Join(slices.Compact(conflicts), ", "))
 	}
 	return fault.Refused("nothing was changed: %w", mergeErr)
+}
+
+// followSubmodules brings submodules to the commits that a merge has recorded, and keeps their own commits.
+func followSubmodules(ctx context.Context, tree git.Repo) error {
+	if err := tree.AsUser(ctx).Run(ctx, "submodule", "update", "--init", "--recursive", "--merge"); err != nil {
+		return fault.Refused("the base is merged, but a submodule did not follow; run `git submodule update` in the worktree: %w", err)
+	}
+	return nil
 }
 
 func (j job) switchBranch(ctx context.Context, task db.Task) error {

@@ -1,10 +1,13 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/kango/kango/server/git"
 )
@@ -40,16 +43,19 @@ func (s *Set) newScratch(tree git.Repo, index string) (scratch, error) {
 
 func (x scratch) close() { _ = x.Machine.RemoveAll(x.path) }
 
-// trees returns the tree of the index, and that of the files with all their changes.
-func (x scratch) trees(ctx context.Context, files inventory) (staged, all string, err error) {
+// stagedTree returns the tree of the index.
+func (x scratch) stagedTree(ctx context.Context, files inventory) (string, error) {
 	// An index with conflicts has no tree, so each stands as its file does. Its sides are among the commit's parents.
 	unmerged := slices.DeleteFunc(slices.Clone(files.unmerged), func(path string) bool { return !isFile(x.Repo, path) })
-	staged, err = x.writeTree(ctx, unmerged, files.unmerged)
-	if err != nil || len(files.present)+len(files.deleted) == 0 {
-		return staged, staged, err
+	return x.writeTree(ctx, unmerged, files.unmerged)
+}
+
+// filesTree returns the tree of the files with all their changes. It follows stagedTree.
+func (x scratch) filesTree(ctx context.Context, files inventory, staged string) (string, error) {
+	if len(files.present)+len(files.deleted) == 0 {
+		return staged, nil
 	}
-	all, err = x.writeTree(ctx, files.present, files.deleted)
-	return staged, all, err
+	return x.writeTree(ctx, files.present, files.deleted)
 }
 
 // writeTree takes some paths out of the index, puts some files in, and returns its tree.
@@ -68,12 +74,18 @@ func (x scratch) writeTree(ctx context.Context, add, remove []string) (tree stri
 
 // commit makes the stash-shaped commit of a checkout.
 func (x scratch) commit(ctx context.Context, files inventory, heads []string, reason string) (string, error) {
-	staged, all, err := x.trees(ctx, files)
+	staged, err := x.stagedTree(ctx, files)
 	if err != nil {
 		return "", err
 	}
-	stagedCommit, err := x.commitTree(ctx, staged, "Index at: "+reason, heads...)
-	if err != nil {
+	var stagedCommit string
+	var committing errgroup.Group
+	committing.Go(func() (err error) {
+		stagedCommit, err = x.commitTree(ctx, staged, "Index at: "+reason, heads...)
+		return err
+	})
+	all, err := x.filesTree(ctx, files, staged)
+	if err := cmp.Or(committing.Wait(), err); err != nil {
 		return "", err
 	}
 	return x.commitTree(ctx, all, reason, heads[0], stagedCommit)

@@ -47,7 +47,9 @@ func (s *Set) Files(ctx context.Context, number int64, inPlace bool) (tree, head
 	if err := cmp.Or(err, headsErr); err != nil {
 		return "", "", err
 	}
-	_, tree, err = index.trees(ctx, files)
+	if tree, err = index.stagedTree(ctx, files); err == nil {
+		tree, err = index.filesTree(ctx, files, tree)
+	}
 	return tree, heads[0], err
 }
 
