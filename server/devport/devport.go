@@ -43,7 +43,7 @@ func (h holders) portsOf(taskID string) []int32 {
 
 func (h holders) describe(ctx context.Context, taskID string, ports []int32) (described []*pb.DevPort) {
 	for _, port := range ports {
-		one := &pb.DevPort{Port: port, InUse: inUse(ctx, port)}
+		one := &pb.DevPort{Port: port, InUse: inUse(ctx, port, probe(ctx, port))}
 		if holder, held := h[port]; held && holder == taskID {
 			one.Holder = pb.PortHolder_PORT_HOLDER_THIS_TASK
 		} else if held {
@@ -66,7 +66,7 @@ func (l Ledger) Reserve(ctx context.Context, task *pb.Task, count int) (reserved
 		held, err := l.holders(ctx, q)
 		ports := held.portsOf(task.GetId())
 		for port := int32(config.PortRangeStart); err == nil && len(ports) < count && int(port) <= config.PortRangeEnd; port++ {
-			if held[port] == "" && !inUse(ctx, port) {
+			if held[port] == "" && probe(ctx, port) == nil {
 				held[port], ports = task.GetId(), append(ports, port)
 				err = q.InsertDevPort(ctx, global.InsertDevPortParams{Port: int64(port), TaskID: task.GetId()})
 			}
