@@ -74,6 +74,18 @@ func TestServiceKeepsTheHostInItsOwnUnit(t *testing.T) {
 	rig.Lacks(t, environmentOf(t, k.Status().GetPid()), "UNIT=")
 }
 
+func TestAServiceNamesItsProgramInFull(t *testing.T) {
+	t.Parallel()
+	k, units := withMockSystemd(t)
+	install := k.Command(t.Context(), "kango", "service", "install")
+	install.Env = append(install.Env, "PATH=.:"+k.Bin)
+	rig.Must(t, os.Mkdir(filepath.Join(k.UserHome, "near"), 0o700))
+	rig.Must(t, os.Symlink(install.Path, filepath.Join(k.UserHome, "near", "kango")))
+	install.Dir = filepath.Join(k.UserHome, "near")
+	rig.Must(t, install.Run())
+	rig.Contains(t, rig.ReadFile(t, units()[0]), `ExecStart="/`)
+}
+
 func TestKangoWorksWithoutAServiceManager(t *testing.T) {
 	t.Parallel()
 	k, units := withMockSystemd(t)

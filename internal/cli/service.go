@@ -31,7 +31,10 @@ func (a *app) makeWayForService(cmd *cobra.Command) error {
 
 // lastingProgram prefers the link on PATH to the file behind it, which an upgrade may remove.
 func (a *app) lastingProgram() string {
-	link, _ := exec.LookPath("kango")
+	link, err := exec.LookPath("kango")
+	if err != nil {
+		return a.program // A relative folder on PATH gives an error too, and means nothing to a service.
+	}
 	linked, _ := os.Stat(link)
 	if own, err := os.Stat(a.program); err == nil && os.SameFile(linked, own) {
 		return link
