@@ -130,6 +130,80 @@ func TestImportOverwritesNeitherSettingsNorBranches(t *testing.T) {
 	rig.Equal(t, "the original", from.Git(original, "status", "--porcelain", "--branch"), "## live-1\n?? work.txt")
 }
 
+// withSubmodule gives a task's worktree a submodule with a commit of its own.
+func withSubmodule(k *kangotest.Kango, tree string) {
+	k.Git(tree, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", k.Repo, "library")
+	k.Git(filepath.Join(tree, "library"), "commit", "--quiet", "--allow-empty", "-m", "Inside the submodule")
+}
+
+func TestAnImportBesideTheOriginalLeavesThatAlone(t *testing.T) {
+	t.Parallel()
+	from, to := kangotest.Start(t), kangotest.New(t)
+	to.Repo = from.Repo
+	live, done := from.Launch("fake", "Live", ""), from.Launch("fake", "Finished", "")
+	original := from.Await(live, "idle").Worktree
+	withSubmodule(from, original)
+	from.Await(done, "idle")
+	from.Run("task", "move", done, "Done", "--wait")
+	from.Git(from.Repo, "switch", "--quiet", "finished-2")
+
+	importInto(t, to, export(t, from))
+	to.Run("task", "start", live)
+	library := filepath.Join(to.Await(live, "idle").Worktree, "library")
+	rig.Contains(t, to.Git(library, "log", "-1"), "Inside the submodule")
+	to.Git(library, "commit", "--quiet", "--allow-empty", "-m", "After the import")
+	rig.Lacks(t, from.Git(filepath.Join(original, "library"), "log", "-1"), "After the import")
+	to.Run("task", "undo", done)
+	rig.Equal(t, "the branch after an undo", to.Await(done, "idle").Branch, "finished-2-imported-1")
+}
+
+func TestAnImportReplacesALostDataFolder(t *testing.T) {
+	t.Parallel()
+	k := kangotest.Start(t)
+	n := k.Launch("fake", "Live", "")
+	withSubmodule(k, k.Await(n, "idle").Worktree)
+	archive := export(t, k)
+	k.Run("stop", "--agents")
+	rig.Must(t, os.RemoveAll(string(k.Home)))
+
+	importInto(t, k, archive)
+	k.Run("task", "start", n)
+	task := k.Await(n, "idle")
+	rig.Equal(t, "the branch", task.Branch, "live-1")
+	rig.Contains(t, k.Git(filepath.Join(task.Worktree, "library"), "log", "-1"), "Inside the submodule")
+}
+
+func TestAnExportCarriesBasesConflictsAndStrays(t *testing.T) {
+	t.Parallel()
+	from, to := kangotest.Start(t), kangotest.New(t)
+	from.Git(from.Repo, "branch", "local-base")
+	from.Git(from.Repo, "branch", "planned")
+	from.Run("task", "add", "Not begun", "--branch", "planned")
+	n := from.Run("task", "add", "Conflict", "--agent", "fake", "--base", "local-base", "--column", "Executing")
+	tree := from.Await(n, "idle").Worktree
+	rig.WriteFile(t, filepath.Join(tree, "README.md"), "stashed")
+	from.Git(tree, "stash")
+	rig.WriteFile(t, filepath.Join(tree, "README.md"), "committed")
+	from.Git(tree, "commit", "--quiet", "-am", "Rival")
+	if from.Command(t.Context(), "git", "-C", tree, "stash", "pop").Run() == nil {
+		t.Fatal("the stash left no conflict")
+	}
+	cut := from.Launch("fake", "Cut off", "")
+	stray := from.Await(cut, "idle").Worktree
+	from.Run("task", "pause", cut)
+	rig.WriteFile(t, filepath.Join(stray, "work.txt"), "work")
+	rig.Must(t, os.Remove(filepath.Join(stray, ".git")))
+	rig.Must(t, os.Symlink("/etc/nowhere", filepath.Join(filepath.Dir(stray), "..", "..", "saved", filepath.Base(filepath.Dir(stray)), cut+"-stray-link")))
+
+	importInto(t, to, export(t, from))
+	rig.Equal(t, "the planned branch", to.Git(to.Repo, "rev-parse", "planned"), from.Git(from.Repo, "rev-parse", "planned"))
+	to.Run("task", "start", n)
+	rig.Equal(t, "the stash's side", to.Git(to.Await(n, "idle").Worktree, "show", ":3:README.md"), "stashed")
+	rig.Contains(t, to.Run("task", "diff", n, "--stat"), "README.md")
+	kept, _ := filepath.Glob(to.Home.Join("saved", "*", cut+"-stray-*", "work.txt"))
+	rig.Equal(t, "the copies of the stray's file", len(kept), 1)
+}
+
 type archiveEntry struct {
 	tar.Header
 	content []byte

@@ -6,7 +6,10 @@ package archive
 
 import (
 	"context"
+	"crypto/rand"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/kango/kango/internal/home"
 	"github.com/kango/kango/server/board"
@@ -20,6 +23,8 @@ const (
 	format       = 1
 	manifestName = "manifest.json"
 	configName   = "config.json"
+	// strayMark is in the name of a saved folder that is no checkpoint.
+	strayMark = "-stray-"
 )
 
 type manifest struct {
@@ -74,6 +79,24 @@ func (a Archiver) withScratch(ctx context.Context, use func(home.Dir) error) err
 		return err
 	}
 	return use(home.Dir(scratch))
+}
+
+func newSuffix() string { return strings.ToLower(rand.Text()[:6]) }
+
+// savedStates returns the folder of git state of each checkpoint in a project's saved work.
+func savedStates(saved string) (states []string) {
+	checkpoints, _ := os.ReadDir(saved) // There may be none.
+	for _, checkpoint := range checkpoints {
+		folder := filepath.Join(saved, checkpoint.Name(), "git")
+		if entries, _ := os.ReadDir(folder); len(entries) > 0 && !strings.Contains(checkpoint.Name(), strayMark) {
+			states = append(states, filepath.Join(folder, entries[0].Name()))
+		}
+	}
+	return states
+}
+
+func (a Archiver) commonDir(ctx context.Context, p project) (string, error) {
+	return a.repo(p.Path).Output(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 }
 
 // turn is held while the scratch folder is lent.

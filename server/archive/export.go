@@ -18,7 +18,6 @@ import (
 	pb "github.com/kango/kango/proto/kango/v1"
 	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/fault"
-	"github.com/kango/kango/server/machine"
 	"github.com/kango/kango/server/store"
 )
 
@@ -86,10 +85,7 @@ func (a Archiver) pack(ctx context.Context, out *packer, scratch home.Dir, respo
 // packProject copies the database before what it refers to, so that it misses none of that.
 func (a Archiver) packProject(ctx context.Context, out *packer, scratch home.Dir, open *board.Project, p *project) error {
 	for _, card := range open.CardsWhere(func(card *pb.Task) bool { return open.Worktrees.Holds(boards.Checkout(card).GetPath()) }) {
-		if !machine.Exists(a.Projects.Machine, boards.Checkout(card).GetPath()) {
-			continue // Its last checkpoint is all there is.
-		}
-		if _, err := a.Moves.Checkpoint(ctx, open, &pb.CreateCheckpointRequest{Task: card.GetId()}); err != nil {
+		if err := a.saveWork(ctx, out, open, *p, card); err != nil {
 			return fmt.Errorf("save the work of task %d: %w", card.GetNumber(), err)
 		}
 	}
@@ -97,11 +93,24 @@ func (a Archiver) packProject(ctx context.Context, out *packer, scratch home.Dir
 		return err
 	}
 	sessions, sessionsErr := open.Read.ListAllSessionIDs(ctx)
-	branches, err := open.Read.ListWorkBranches(ctx)
-	if err := cmp.Or(err, sessionsErr, a.bundle(ctx, p, branches, scratch.Join(p.file(".bundle")))); err != nil {
+	branches, err := open.Read.ListNamedBranches(ctx)
+	if err := cmp.Or(err, sessionsErr, a.keepConflicts(ctx, open, *p), a.bundle(ctx, p, branches, scratch.Join(p.file(".bundle")))); err != nil {
 		return err
 	}
 	return cmp.Or(out.add(scratch, p.file(".db"), p.file(".bundle")), out.add(a.Projects.Home, append(p.folders(sessions), p.file(".json"))...))
+}
+
+// saveWork makes a checkpoint of a task's worktree. A folder that git no longer knows can have none,
+// so it is packed whole, as the stray that the task's next start would make of it.
+func (a Archiver) saveWork(ctx context.Context, out *packer, open *board.Project, p project, card *pb.Task) error {
+	known, err := open.Worktrees.Exists(ctx, card.GetNumber())
+	if err != nil {
+		return err
+	} else if !known {
+		return out.addAs(boards.Checkout(card).GetPath(), fmt.Sprintf("saved/%s/%d%s%s", p.Folder, card.GetNumber(), strayMark, newSuffix()))
+	}
+	_, err = a.Moves.Checkpoint(ctx, open, &pb.CreateCheckpointRequest{Task: card.GetId()})
+	return err
 }
 
 // bundle writes the saved work and the branches with their whole history, so that any clone can take them.

@@ -101,7 +101,7 @@ func (a Archiver) rehome(ctx context.Context, scratch home.Dir, contents manifes
 		err := cmp.Or(q.Halt(ctx, store.Now()), q.MoveTaskAttachments(ctx, attachments), q.MoveItemAttachments(ctx, attachments),
 			q.MoveCheckouts(ctx, p.oldPath, p.Path))
 		for old, name := range renamed {
-			err = cmp.Or(err, q.RenameTaskBranches(ctx, name, old), q.RenameCheckpointBranches(ctx, name, old))
+			err = cmp.Or(err, q.RenameTaskBranches(ctx, name, old), q.RenameCheckpointBranches(ctx, name, old), q.RenameUndoBranches(ctx, name, old))
 		}
 		if contents.Home != board.RealPath(string(a.Projects.Home)) {
 			// Agents file a conversation under the path of its worktree.

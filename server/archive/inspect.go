@@ -30,8 +30,8 @@ type arrival struct {
 	oldPath string
 	// names are its files and folders, within the scratch folder and then within the data folder.
 	names []string
-	// branches are those that its tasks work on.
-	branches []string
+	// branches are those that its tasks work on, and named are all that they name, such as their bases.
+	branches, named []string
 }
 
 func readManifest(scratch home.Dir) (contents manifest, _ error) {
@@ -104,8 +104,10 @@ func (a Archiver) inspectDatabase(ctx context.Context, scratch home.Dir, p *arri
 		return fmt.Errorf("%q is no id", ids[at])
 	}
 	p.names = append(p.folders(sessions), p.file(".json"), p.file(".db"))
+	var namedErr error
+	p.named, namedErr = database.Read.ListNamedBranches(ctx)
 	p.branches, err = database.Read.ListWorkBranches(ctx)
-	return cmp.Or(err, sessionsErr, checkpointsErr, tasksErr, attachmentsErr)
+	return cmp.Or(err, namedErr, sessionsErr, checkpointsErr, tasksErr, attachmentsErr)
 }
 
 func damaged(cause error) error {

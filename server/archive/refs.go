@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -57,10 +58,14 @@ func (a Archiver) takeRefs(ctx context.Context, scratch home.Dir, p arrival) (re
 	offered, offeredErr := mirror.Output(ctx, "for-each-ref", "--format=%(refname)", board.PrivateRefs(p.Project))
 	present, presentErr := repo.Output(ctx, "for-each-ref", "--format=%(refname)", board.PrivateRefs(p.Project))
 	theirs, theirsErr := mirror.Refs(ctx)
+	ours, oursErr := repo.Refs(ctx)
 	worktrees, err := repo.Worktrees(ctx)
-	if err := cmp.Or(offeredErr, presentErr, theirsErr, err); err != nil {
+	if err := cmp.Or(offeredErr, presentErr, theirsErr, oursErr, err); err != nil {
 		return nil, err
 	}
+	// Git still lists the worktrees of a data folder that was lost. Each task clears its own as it starts.
+	folder := a.Projects.FolderOf(p.Project, "worktrees")
+	worktrees = slices.DeleteFunc(worktrees, func(w git.Worktree) bool { return filepath.Dir(w.Path) == folder })
 	var wanted []string
 	here := strings.Fields(present) // Git sorts them.
 	for ref := range strings.FieldsSeq(offered) {
@@ -71,6 +76,12 @@ func (a Archiver) takeRefs(ctx context.Context, scratch home.Dir, p arrival) (re
 	branches := slices.DeleteFunc(p.branches, func(branch string) bool { return theirs.Local(branch) == "" })
 	for _, branch := range branches {
 		wanted = append(wanted, heads+branch)
+	}
+	// A base, or the branch of a task that has not begun, is the user's. It comes only if it is missing.
+	for _, branch := range p.named {
+		if theirs.Local(branch) != "" && !ours.Has(branch) && isFree(ours, worktrees, branch) && !slices.Contains(branches, branch) {
+			wanted = append(wanted, heads+branch+":"+heads+branch)
+		}
 	}
 	if len(wanted) == 0 {
 		return nil, nil
@@ -92,6 +103,10 @@ func (a Archiver) takeRefs(ctx context.Context, scratch home.Dir, p arrival) (re
 	return renamed, nil
 }
 
+func isFree(refs git.Refs, worktrees []git.Worktree, branch string) bool {
+	return refs.InTheWay(branch) == "" && !slices.ContainsFunc(worktrees, func(w git.Worktree) bool { return w.Branch == branch })
+}
+
 // placeBranch returns a branch that holds a commit and is free for a task's worktree: the one
 // that is named, unless that is checked out or has gone another way.
 func placeBranch(ctx context.Context, repo git.Repo, worktrees []git.Worktree, branch, commit string) (string, error) {
@@ -104,7 +119,7 @@ func placeBranch(ctx context.Context, repo git.Repo, worktrees []git.Worktree, b
 	}
 	for name, try := branch, 1; ctx.Err() == nil; name, try = fmt.Sprintf("%s-imported-%d", strings.ReplaceAll(branch, "/", "-"), try), try+1 {
 		switch tip := refs.Local(name); {
-		case refs.InTheWay(name) != "" || slices.ContainsFunc(worktrees, func(w git.Worktree) bool { return w.Branch == name }):
+		case !isFree(refs, worktrees, name):
 		case tip == "" || holds(tip, commit):
 			return name, repo.Run(ctx, "update-ref", "-m", "kango: import", heads+name, commit, tip)
 		case holds(commit, tip):

@@ -13,12 +13,17 @@ import (
 )
 
 // linkToState matches a submodule's .git file, up to its place in the repository's git folder.
-var linkToState = regexp.MustCompile(`^gitdir: .*?(/worktrees/[^/]+/modules/)`)
+var linkToState = regexp.MustCompile(`^gitdir: .*?(/worktrees/[^/]+)/modules/`)
 
 // relinkSubmodules mends saved work for its new place. A submodule and its git state name each
 // other by paths that lead from the data folder to the repository and back.
 func (a Archiver) relinkSubmodules(ctx context.Context, scratch home.Dir, p arrival) error {
-	common, err := a.repo(p.Path).Output(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	common, err := a.commonDir(ctx, p.project)
+	// If the repository still has the original worktree's entry, the old name would lead to its submodules.
+	suffix := "-" + newSuffix()
+	for _, state := range savedStates(scratch.Join("saved", p.Folder)) {
+		err = cmp.Or(err, os.Rename(state, state+suffix))
+	}
 	if err != nil {
 		return err
 	}
@@ -30,7 +35,7 @@ func (a Archiver) relinkSubmodules(ctx context.Context, scratch home.Dir, p arri
 		case entry == nil || !entry.Type().IsRegular():
 			return nil
 		case entry.Name() == ".git":
-			return rewrite(path, linkToState, "gitdir: "+literal(common)+"$1")
+			return rewrite(path, linkToState, "gitdir: "+literal(common)+"${1}"+suffix+"/modules/")
 		case entry.Name() == "config" && strings.Contains(path, "/modules/"):
 			return rewrite(path, linkToFiles, `$1"`+literal(folder)+`/$2"`)
 		default:

@@ -41,18 +41,22 @@ func (p *packer) Close() error { return errors.Join(p.tar.Close(), p.compressor.
 // add packs files and trees of a folder. What is missing, or is deleted meanwhile, is left out.
 func (p *packer) add(dir home.Dir, names ...string) (err error) {
 	for _, name := range names {
-		top := board.RealPath(dir.Join(name)) // config.json may be a link into the user's dotfiles.
-		err = cmp.Or(err, filepath.WalkDir(top, func(file string, _ fs.DirEntry, err error) error {
-			if err == nil {
-				err = p.addFile(file, name+strings.TrimPrefix(file, top))
-			}
-			if errors.Is(err, fs.ErrNotExist) {
-				return nil
-			}
-			return cmp.Or(err, p.ctx.Err())
-		}))
+		// config.json may be a link into the user's dotfiles.
+		err = cmp.Or(err, p.addAs(board.RealPath(dir.Join(name)), name))
 	}
 	return err
+}
+
+func (p *packer) addAs(top, name string) error {
+	return filepath.WalkDir(top, func(file string, _ fs.DirEntry, err error) error {
+		if err == nil {
+			err = p.addFile(file, name+strings.TrimPrefix(file, top))
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return cmp.Or(err, p.ctx.Err())
+	})
 }
 
 func (p *packer) addFile(file, name string) error {
@@ -167,9 +171,10 @@ func (u unpacker) write(header *tar.Header, content io.Reader) error {
 }
 
 // isUsersFile reports whether a path is deep in saved work, where Kango copies a link and never follows it.
-// That is saved/PROJECT/CHECKPOINT/PART/..., where the part "git" has one more folder of Kango's own.
+// That is saved/PROJECT/CHECKPOINT/PART/..., where the part "git" has one more folder of Kango's own,
+// or any of a stray, which may itself be a link.
 func isUsersFile(name string) bool {
 	parts := strings.Split(name, "/")
-	return parts[0] == "saved" && len(parts) > 3 &&
-		(strings.Contains(parts[2], "-stray-") || len(parts) > 5 || len(parts) == 5 && !strings.EqualFold(parts[3], "git"))
+	return parts[0] == "saved" && len(parts) > 2 &&
+		(strings.Contains(parts[2], strayMark) || len(parts) > 5 || len(parts) == 5 && !strings.EqualFold(parts[3], "git"))
 }

@@ -156,6 +156,33 @@ func (q *Queries) ListAttachmentNames(ctx context.Context) ([]ListAttachmentName
 	return items, nil
 }
 
+const listNamedBranches = `-- name: ListNamedBranches :many
+SELECT branch_name FROM tasks UNION SELECT base_branch FROM tasks UNION SELECT resolved_base_branch FROM tasks
+`
+
+func (q *Queries) ListNamedBranches(ctx context.Context) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listNamedBranches)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var branch_name string
+		if err := rows.Scan(&branch_name); err != nil {
+			return nil, err
+		}
+		items = append(items, branch_name)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listWorkBranches = `-- name: ListWorkBranches :many
 SELECT DISTINCT branch_name FROM tasks WHERE branch_name != '' AND (restore_checkpoint_id != '' OR own_branch = branch_name)
 `
@@ -243,6 +270,16 @@ UPDATE tasks SET branch_name = ?1, own_branch = ?1 WHERE branch_name = ?2
 
 func (q *Queries) RenameTaskBranches(ctx context.Context, newName string, oldName string) error {
 	_, err := q.db.ExecContext(ctx, renameTaskBranches, newName, oldName)
+	return err
+}
+
+const renameUndoBranches = `-- name: RenameUndoBranches :exec
+UPDATE task_effects SET undo_json = json_set(undo_json, '$.branch', CAST(?1 AS TEXT), '$.ownBranch', CAST(?1 AS TEXT))
+WHERE json_extract(NULLIF(undo_json, ''), '$.branch') = CAST(?2 AS TEXT)
+`
+
+func (q *Queries) RenameUndoBranches(ctx context.Context, newName string, oldName string) error {
+	_, err := q.db.ExecContext(ctx, renameUndoBranches, newName, oldName)
 	return err
 }
 

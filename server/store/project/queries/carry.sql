@@ -24,6 +24,9 @@ UPDATE tasks SET worktree_path = ?, branch_name = ?, restore_checkpoint_id = ?, 
 -- name: ListWorkBranches :many
 SELECT DISTINCT branch_name FROM tasks WHERE branch_name != '' AND (restore_checkpoint_id != '' OR own_branch = branch_name);
 
+-- name: ListNamedBranches :many
+SELECT branch_name FROM tasks UNION SELECT base_branch FROM tasks UNION SELECT resolved_base_branch FROM tasks;
+
 -- name: ListAllCheckpointIDs :many
 SELECT id FROM checkpoints;
 
@@ -50,6 +53,10 @@ UPDATE sessions SET transcript_path = '';
 
 -- name: RenameTaskBranches :exec
 UPDATE tasks SET branch_name = sqlc.arg(new_name), own_branch = sqlc.arg(new_name) WHERE branch_name = sqlc.arg(old_name);
+
+-- name: RenameUndoBranches :exec
+UPDATE task_effects SET undo_json = json_set(undo_json, '$.branch', CAST(sqlc.arg(new_name) AS TEXT), '$.ownBranch', CAST(sqlc.arg(new_name) AS TEXT))
+WHERE json_extract(NULLIF(undo_json, ''), '$.branch') = CAST(sqlc.arg(old_name) AS TEXT);
 
 -- name: RenameCheckpointBranches :exec
 UPDATE checkpoints SET branch_name = sqlc.arg(new_name) WHERE branch_name = sqlc.arg(old_name);
