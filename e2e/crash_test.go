@@ -1,12 +1,16 @@
 package e2e
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	_ "github.com/mattn/go-sqlite3"
 
 	"github.com/kango/kango/internal/rig"
 	"github.com/kango/kango/internal/rig/kangotest"
@@ -63,6 +67,26 @@ func TestAgentsComeBackWithoutTheirHost(t *testing.T) {
 			rig.Equal(t, "the paused agent", k.Summary(paused).State, "suspended")
 		})
 	}
+}
+
+func TestAHostThatDiesAsItStartsAnAgentHoldsNothingUp(t *testing.T) {
+	t.Parallel()
+	k := kangotest.Start(t)
+	n := k.Launch("fake", "Half started", "")
+	k.Await(n, "idle")
+	status, terminal := k.Status(), k.Task(n).GetSession().GetTerminalId()
+	k.Crash(status.GetPid())
+	k.Crash(status.GetHostPid())
+	// Neither had got as far as noting the process.
+	rig.WriteFile(t, k.Home.Join("host", "running", terminal), "")
+	database, err := sql.Open("sqlite3", k.Home.Join("projects", k.Project.GetId()+".db"))
+	rig.Must(t, err)
+	_, err = database.ExecContext(t.Context(), "UPDATE sessions SET pid = 0")
+	rig.Must(t, errors.Join(err, database.Close()))
+
+	k.Run("task", "list")
+	rig.Eventually(t, "a new terminal", func() bool { id := k.Task(n).GetSession().GetTerminalId(); return id != "" && id != terminal })
+	k.Await(n, "idle")
 }
 
 func TestStopLeavesAgentsRunning(t *testing.T) {

@@ -16,6 +16,7 @@ var patterns = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(://)[^/\s:@]+:[^/\s@]+\b(?:@)`),
 		regexp.MustCompile(`()\b(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|xox[a-z]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{30,})`),
 		regexp.MustCompile(`(?i)((?:token|secret|password|passwd|api[_-]?key)(?:=|\\?"\s*:\s*\\?"))[^\s"\\&]+`),
+		regexp.MustCompile(`(?i)(--[\w-]*(?:token|secret|password|passwd|api-?key) +)[^\s"\\-][^\s"\\]*`),
 	}
 })
 

@@ -12,6 +12,7 @@ func TestText(t *testing.T) {
 		"token kango_" + strings.Repeat("A", 26) + " ended": "token [redacted] ended",
 		"Authorization: Bearer " + strings.Repeat("x", 20):  "Authorization: Bearer [redacted]",
 		"fetch https://me:pw@example.com/r.git":             "fetch https://[redacted]example.com/r.git",
+		"db --password abc --port 1":                        "db --password [redacted] --port 1",
 		"API_KEY=abc next":                                  "API_KEY=[redacted] next",
 		`{"password": "abc"}`:                               `{"password": "[redacted]"}`,
 		"key sk-" + strings.Repeat("a", 20):                 "key [redacted]",

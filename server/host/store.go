@@ -48,7 +48,7 @@ func (s store) screen(id string) string  { return filepath.Join(s.folder(id), "s
 
 // begin lets the next host find a terminal's processes, should this one die.
 func (s store) begin(id string, leader family.Process) error {
-	return errors.Join(writeJSON(s.running(id), leader), os.MkdirAll(s.folder(id), 0o700))
+	return errors.Join(os.MkdirAll(s.folder(id), 0o700), writeJSON(s.running(id), leader))
 }
 
 // end notes that a terminal's exit has been reported.

@@ -166,7 +166,8 @@ func (m *Manager) reconcile(greeting *pb.Greeting) error {
 		row := r.row
 		if row.Pid == 0 {
 			spawned, err := m.Host.Spawn(m.life, &pb.SpawnRequest{TerminalId: row.ID})
-			if err != nil {
+			// A host that died as it started the program has no record of it, and its exit follows.
+			if err != nil && !refusedByHost(err) {
 				return fmt.Errorf("find process: %w", err)
 			}
 			row.Pid = int64(spawned.GetPid())
