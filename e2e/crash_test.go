@@ -89,6 +89,16 @@ func TestAHostThatDiesAsItStartsAnAgentHoldsNothingUp(t *testing.T) {
 	k.Await(n, "idle")
 }
 
+func TestAgentsDoNotInheritNohup(t *testing.T) {
+	t.Parallel()
+	k := kangotest.Start(t)
+	k.Run("stop", "--agents")
+	rig.Must(t, k.Command(t.Context(), "sh", "-c", `trap "" HUP; kango task list`).Run())
+	n := k.Launch("fake", "Hang up", "[[run kill -HUP $$]]")
+	k.Await(n, "idle")
+	rig.Contains(t, k.Run("task", "screen", n), "signal: hangup")
+}
+
 func TestStopLeavesAgentsRunning(t *testing.T) {
 	t.Parallel()
 	k := kangotest.Start(t)

@@ -9,8 +9,10 @@ import (
 	"log/slog"
 	"maps"
 	"os"
+	"os/signal"
 	"slices"
 	"sync"
+	"syscall"
 
 	"connectrpc.com/connect"
 	"github.com/gofrs/flock"
@@ -58,6 +60,11 @@ func Run(ctx context.Context, dir home.Dir) error {
 		return fmt.Errorf("open the logs: %w", err)
 	}
 	defer cleanEnd()
+
+	// Under nohup, programs would inherit an ignored SIGHUP and outlive their terminals. A handled one is reset for them.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
