@@ -91,7 +91,7 @@ func (j job) save(ctx context.Context, task db.Task, occasion worktree.Occasion,
 			row.Turn = turns[0].Turn + 1
 		}
 		row.Reason = fmt.Sprint("Turn ", row.Turn)
-	} else {
+	} else if j.effect.Kind != db.EffectCheckpoint {
 		j.show(ctx, "Saving work")
 	}
 	saved, err := worktrees.Save(ctx, worktree.Request{

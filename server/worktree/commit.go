@@ -20,6 +20,9 @@ type scratch struct {
 
 // gitDir returns the folder that holds a checkout's HEAD and index.
 func gitDir(ctx context.Context, tree git.Repo) (string, error) {
+	if state, err := linkedState(tree); err == nil {
+		return state, nil
+	}
 	return tree.Output(ctx, "rev-parse", "--absolute-git-dir")
 }
 

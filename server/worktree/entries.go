@@ -14,7 +14,7 @@ const entryPrefix = "kango-"
 // linkedState is gitDir for a linked worktree, without a run of git.
 func linkedState(tree git.Repo) (string, error) {
 	link, err := tree.Machine.ReadFile(filepath.Join(tree.Dir, ".git"))
-	state := strings.TrimSuffix(strings.TrimPrefix(string(link), "gitdir: "), "\n")
+	state := strings.TrimRight(strings.TrimPrefix(string(link), "gitdir: "), "\r\n")
 	if !filepath.IsAbs(state) {
 		state = filepath.Join(tree.Dir, state)
 	}

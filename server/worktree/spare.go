@@ -5,7 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -204,13 +203,9 @@ func (s *Set) takeSpare(ctx context.Context) (path, commit string) {
 // trustFiles dates a spare's index to now. Git rereads each file that was written in the same second
 // as the index, in case it changed again, but nothing has written to a spare since.
 func (s *Set) trustFiles(spare string) error {
-	link, err := s.files().ReadFile(filepath.Join(spare, ".git"))
+	state, err := linkedState(s.Repo().At(spare))
 	if err != nil {
 		return err
-	}
-	state := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
-	if !filepath.IsAbs(state) {
-		state = filepath.Join(spare, state)
 	}
 	return s.files().Touch(filepath.Join(state, "index"))
 }

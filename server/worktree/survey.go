@@ -41,6 +41,10 @@ func survey(ctx context.Context, tree git.Repo, thorough bool) (files inventory,
 	if thorough {
 		both.Go(func() (err error) {
 			// Git LFS gives back every byte, but a filter such as nbstripout does not.
+			filters, err := tree.Optional(ctx, "config", "--name-only", "--get-regexp", `^filter\.`)
+			if !slices.ContainsFunc(strings.Fields(filters), func(key string) bool { return !strings.HasPrefix(key, "filter.lfs.") }) {
+				return err
+			}
 			files.overlooked, err = tree.Records(ctx, "ls-files", "-z", "--", ".", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)")
 			return err
 		})

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/git"
 	"github.com/kango/kango/server/machine"
@@ -164,8 +166,10 @@ func (s *Set) Exists(ctx context.Context, number int64) (bool, error) {
 	if !machine.Exists(s.files(), s.Path(number)) {
 		return false, nil
 	}
+	var opening errgroup.Group
+	opening.Go(func() error { return s.Repo().At(s.Path(number)).Run(ctx, "rev-parse", "--git-dir") })
 	found, err := s.inspect(ctx, s.Path(number))
-	if err == nil && found.listed && found.linked && s.Repo().At(found.Path).Run(ctx, "rev-parse", "--git-dir") != nil {
+	if opening.Wait() != nil && err == nil && found.listed && found.linked {
 		// The repository was moved or copied, or the link was damaged by hand.
 		err = s.change(ctx, "worktree", "repair")
 	}
