@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 	"unicode"
 
 	"connectrpc.com/connect"
 
 	"github.com/kango/kango/internal/client"
 )
+
+// linkPatience is well above the mirror's longest pause between tries.
+const linkPatience = 10 * time.Second
 
 // Link is the state of the connection to the server.
 type Link struct {
@@ -32,8 +36,13 @@ func (w *Workspace) StartServer() {
 	w.update()
 	call(w, func(ctx context.Context) (struct{}, error) { return struct{}{}, w.options.StartServer(ctx) },
 		func(_ struct{}, err error) {
-			// After a success, it is starting until the mirror has caught up.
-			w.starting, w.startErr = err == nil && w.mirror.Lost() != nil, err
+			// After a success, it is starting until the mirror has caught up, or the server has evidently gone again.
+			if w.starting, w.startErr = w.starting && err == nil, err; w.starting {
+				w.post.After(linkPatience, func() {
+					w.starting = false
+					w.update()
+				})
+			}
 		})
 }
 
