@@ -128,6 +128,7 @@ func TestTaskTools(t *testing.T) {
 	rig.Contains(t, c.call("get_current_task", fmt.Sprintf(`{"cwd":%q}`, k.Repo)), "No task")
 
 	c.refuses("find_task", `{}`, "at least one")
+	rig.Contains(t, c.call("get_current_task", fmt.Sprintf(`{"cwd":"/on/another/machine","branch":%q}`, own.Branch)), "#1")
 	c.refuses("get_current_task", `{}`, "cwd")
 	c.refuses("create_task", `{}`, "title is required")
 	c.refuses("create_task", `{"title":7}`, "title must be text")

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"connectrpc.com/connect"
+
 	"github.com/kango/kango/internal/boards"
 	"github.com/kango/kango/mcp/catalogue"
 	pb "github.com/kango/kango/proto/kango/v1"
@@ -124,6 +126,10 @@ func (b Backend) currentTask(ctx context.Context, a currentArguments) (string, m
 		return "", matches{}, errors.New("cwd must be an absolute path")
 	}
 	project, err := b.open(ctx, a.Directory)
+	if connect.CodeOf(err) == connect.CodeNotFound {
+		// An agent on another machine has a folder of its own, and is known by its token and branch.
+		project, err = b.open(ctx, "")
+	}
 	if err != nil {
 		return "", matches{}, err
 	}
