@@ -113,12 +113,8 @@ func when(condition bool, text string) string {
 
 const awaitsApproval = "bypassPermissions is stored, but has no effect until the owner approves it with `kango project trust`."
 
-func withLabels(title string, labels []string) string {
-	return title + when(len(labels) > 0, " ["+strings.Join(labels, ", ")+"]")
-}
-
 func headline(task boards.Summary) string {
-	return fmt.Sprintf("#%d %s", task.Number, withLabels(task.Title, task.Labels))
+	return fmt.Sprintf("#%d %s", task.Number, boards.WithLabels(task.Title, task.Labels))
 }
 
 func describe(task boards.Summary) string {
@@ -134,7 +130,7 @@ func describe(task boards.Summary) string {
 
 func describeItem(item boards.Item) string {
 	priority := when(item.Priority > 0, ", "+boards.PriorityName(item.Priority))
-	return fmt.Sprintf("%s (backlog%s, id %s)", withLabels(item.Title, item.Labels), priority, item.ID)
+	return fmt.Sprintf("%s (backlog%s, id %s)", boards.WithLabels(item.Title, item.Labels), priority, item.ID)
 }
 
 // done is the structured reply of a tool that leaves nothing to describe.

@@ -61,12 +61,3 @@ func ProfileOf(profile *pb.Profile, columns []*pb.Column) Profile {
 	}
 	return described
 }
-
-// Strategies returns a profile's entries as the API takes them.
-func Strategies(entries map[string]ProfileEntry) map[string]*pb.Strategy {
-	strategies := map[string]*pb.Strategy{}
-	for column, entry := range entries {
-		strategies[column] = entry.Message()
-	}
-	return strategies
-}

@@ -20,6 +20,14 @@ func PriorityName(priority int32) string {
 	return names[min(max(int(priority), 0), len(names)-1)]
 }
 
+// WithLabels gives a title as lists show it.
+func WithLabels(title string, labels []string) string {
+	if len(labels) == 0 {
+		return title
+	}
+	return title + " [" + strings.Join(labels, ", ") + "]"
+}
+
 // Live reports whether a state is that of a running program.
 func Live(state pb.AgentState) bool {
 	switch state {

@@ -46,18 +46,11 @@ func (a *app) backlogList() *cobra.Command {
 			}
 			return list(c, response.GetItems(), boards.ItemOf, "No backlog item matches. Add one with `kango backlog add TITLE`.",
 				[]string{"ID", "PRIORITY", "TITLE"}, func(item boards.Item) []string {
-					return []string{fmt.Sprintf("%.8s", item.ID), boards.PriorityName(item.Priority), withLabels(item.Title, item.Labels)}
+					return []string{fmt.Sprintf("%.8s", item.ID), boards.PriorityName(item.Priority), boards.WithLabels(item.Title, item.Labels)}
 				})
 		}))
 	optionsOf(cmd).priority(&request.Priority, "list only this `level`")
 	return a.printsData(cmd)
-}
-
-func withLabels(title string, labels []string) string {
-	if len(labels) == 0 {
-		return title
-	}
-	return title + " [" + strings.Join(labels, ", ") + "]"
 }
 
 func (a *app) backlogEdit() *cobra.Command {

@@ -37,7 +37,7 @@ func (a *app) taskList() *cobra.Command {
 func listTasks(c call, cards []*pb.Task, advice string) error {
 	return list(c, cards, func(card *pb.Task) boards.Summary { return boards.Summarize(c.project, card) }, advice,
 		[]string{"N", "COLUMN", "AGENT", "STATE", "TITLE"}, func(task boards.Summary) []string {
-			return []string{strconv.FormatInt(task.Number, 10), task.Column, cmp.Or(task.Agent, "-"), shortState(task), withLabels(task.Title, task.Labels)}
+			return []string{strconv.FormatInt(task.Number, 10), task.Column, cmp.Or(task.Agent, "-"), shortState(task), boards.WithLabels(task.Title, task.Labels)}
 		})
 }
 

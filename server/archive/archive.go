@@ -17,14 +17,13 @@ import (
 	"github.com/kango/kango/server/machine"
 	"github.com/kango/kango/server/move"
 	"github.com/kango/kango/server/store/global"
+	"github.com/kango/kango/server/worktree"
 )
 
 const (
 	format       = 1
 	manifestName = "manifest.json"
 	configName   = "config.json"
-	// strayMark is in the name of a saved folder that is no checkpoint.
-	strayMark = "-stray-"
 )
 
 type manifest struct {
@@ -87,9 +86,8 @@ func newSuffix() string { return strings.ToLower(rand.Text()[:6]) }
 func savedStates(saved string) (states []string) {
 	checkpoints, _ := os.ReadDir(saved) // There may be none.
 	for _, checkpoint := range checkpoints {
-		folder := filepath.Join(saved, checkpoint.Name(), "git")
-		if entries, _ := os.ReadDir(folder); len(entries) > 0 && !strings.Contains(checkpoint.Name(), strayMark) {
-			states = append(states, filepath.Join(folder, entries[0].Name()))
+		if state := worktree.StateIn(machine.Local{}, filepath.Join(saved, checkpoint.Name())); state != "" && !strings.Contains(checkpoint.Name(), worktree.StrayMark) {
+			states = append(states, state)
 		}
 	}
 	return states

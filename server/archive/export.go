@@ -19,6 +19,7 @@ import (
 	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/fault"
 	"github.com/kango/kango/server/store"
+	"github.com/kango/kango/server/worktree"
 )
 
 // Export writes every project to a new file, which only the user can read. Agents go on meanwhile.
@@ -107,7 +108,7 @@ func (a Archiver) saveWork(ctx context.Context, out *packer, open *board.Project
 	if err != nil {
 		return err
 	} else if !known {
-		return out.addAs(boards.Checkout(card).GetPath(), fmt.Sprintf("saved/%s/%d%s%s", p.Folder, card.GetNumber(), strayMark, newSuffix()))
+		return out.addAs(boards.Checkout(card).GetPath(), fmt.Sprintf("saved/%s/%d%s%s", p.Folder, card.GetNumber(), worktree.StrayMark, newSuffix()))
 	}
 	_, err = a.Moves.Checkpoint(ctx, open, &pb.CreateCheckpointRequest{Task: card.GetId()})
 	return err
@@ -116,7 +117,7 @@ func (a Archiver) saveWork(ctx context.Context, out *packer, open *board.Project
 // bundle writes the saved work and the branches with their whole history, so that any clone can take them.
 func (a Archiver) bundle(ctx context.Context, p *project, branches []string, path string) error {
 	repo := a.repo(p.Path)
-	private, err := repo.Output(ctx, "for-each-ref", "--format=%(refname)", board.PrivateRefs(p.Project))
+	private, err := repo.Output(ctx, "for-each-ref", "--format=%(refname)", worktree.PrivateRefs(p.Folder))
 	if err != nil {
 		return err
 	}

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/kango/kango/internal/home"
-	"github.com/kango/kango/server/board"
 	"github.com/kango/kango/server/git"
 	"github.com/kango/kango/server/machine"
+	"github.com/kango/kango/server/worktree"
 )
 
 const heads = "refs/heads/"
@@ -55,8 +55,8 @@ func (a Archiver) mirror(scratch home.Dir, p project) git.Repo {
 // It returns the branches that had to get another name.
 func (a Archiver) takeRefs(ctx context.Context, scratch home.Dir, p arrival) (renamed map[string]string, _ error) {
 	mirror, repo := a.mirror(scratch, p.project), a.repo(p.Path)
-	offered, offeredErr := mirror.Output(ctx, "for-each-ref", "--format=%(refname)", board.PrivateRefs(p.Project))
-	present, presentErr := repo.Output(ctx, "for-each-ref", "--format=%(refname)", board.PrivateRefs(p.Project))
+	offered, offeredErr := mirror.Output(ctx, "for-each-ref", "--format=%(refname)", worktree.PrivateRefs(p.Folder))
+	present, presentErr := repo.Output(ctx, "for-each-ref", "--format=%(refname)", worktree.PrivateRefs(p.Folder))
 	theirs, theirsErr := mirror.Refs(ctx)
 	ours, oursErr := repo.Refs(ctx)
 	worktrees, err := repo.Worktrees(ctx)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/kango/kango/internal/home"
 	"github.com/kango/kango/server/board"
+	"github.com/kango/kango/server/worktree"
 )
 
 // maxWindow bounds the memory that an archive can ask for. Export uses 8 MB.
@@ -176,5 +177,5 @@ func (u unpacker) write(header *tar.Header, content io.Reader) error {
 func isUsersFile(name string) bool {
 	parts := strings.Split(name, "/")
 	return parts[0] == "saved" && len(parts) > 2 &&
-		(strings.Contains(parts[2], strayMark) || len(parts) > 5 || len(parts) == 5 && !strings.EqualFold(parts[3], "git"))
+		(strings.Contains(parts[2], worktree.StrayMark) || len(parts) > 5 || len(parts) == 5 && !strings.EqualFold(parts[3], "git"))
 }

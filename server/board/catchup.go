@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/definition"
 	"github.com/kango/kango/server/git"
 	"github.com/kango/kango/server/store"
 	"github.com/kango/kango/server/store/global"
@@ -75,7 +75,7 @@ func (r *Registry) findWork(ctx context.Context, row global.Project) (map[int64]
 	}
 	folders, foldersErr := r.Machine.List(r.FolderOf(row, "worktrees"))
 	saved, savedErr := r.Machine.List(r.FolderOf(row, "saved"))
-	refs, refsErr := set.Repo().Output(ctx, "for-each-ref", "--format=%(refname)", PrivateRefs(row))
+	refs, refsErr := set.Repo().Output(ctx, "for-each-ref", "--format=%(refname)", worktree.PrivateRefs(row.Folder))
 	worktrees, err := set.List(ctx)
 	for _, name := range folders {
 		under(name, "/")
@@ -94,7 +94,7 @@ func (r *Registry) findWork(ctx context.Context, row global.Project) (map[int64]
 		work, checkpoint := under(name, "-"), worktree.Checkpoint{Name: name}
 		if info, err := r.Machine.Lstat(set.Folder(checkpoint)); err == nil && kept[set.Ref(checkpoint)] {
 			work.checkpoints = append(work.checkpoints, db.InsertCheckpointParams{
-				ID: name, BranchName: savedBranch(set.Folder(checkpoint)), Reason: "Found after a restore", CreatedAt: store.FormatTime(info.ModTime()),
+				ID: name, BranchName: r.savedBranch(set.Folder(checkpoint)), Reason: "Found after a restore", CreatedAt: store.FormatTime(info.ModTime()),
 			})
 		}
 	}
@@ -104,20 +104,16 @@ func (r *Registry) findWork(ctx context.Context, row global.Project) (map[int64]
 	return found, cmp.Or(foldersErr, savedErr, refsErr, err)
 }
 
-// PrivateRefs is the pattern of the refs that hold a project's saved work.
-func PrivateRefs(row global.Project) string {
-	return "refs/kango/*/*/" + row.Folder[strings.LastIndexByte(row.Folder, '-')+1:] + "/*"
-}
-
 // savedBranch reads the HEAD in a checkpoint's git state.
-func savedBranch(folder string) string {
-	states, _ := os.ReadDir(filepath.Join(folder, "git"))
-	for _, state := range states {
-		head, _ := os.ReadFile(filepath.Join(folder, "git", state.Name(), "HEAD"))
-		// With reftable, the file names no real branch.
-		if branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && branch != ".invalid" {
-			return branch
-		}
+func (r *Registry) savedBranch(folder string) string {
+	state := worktree.StateIn(r.Machine, folder)
+	if state == "" {
+		return ""
+	}
+	head, _ := r.Machine.ReadFile(filepath.Join(state, "HEAD"))
+	// With reftable, the file names no real branch.
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && branch != ".invalid" {
+		return branch
 	}
 	return ""
 }
@@ -161,7 +157,7 @@ func (w *foundWork) giveTo(ctx context.Context, q *db.Queries, number int64, col
 func (w *foundWork) makeTask(ctx context.Context, q *db.Queries, number int64, columns []*pb.Column) (db.Task, error) {
 	at, archived := slices.IndexFunc(columns, (*pb.Column).GetAutoSpawn), ""
 	if w.worktree.Path == "" {
-		at = slices.IndexFunc(columns, func(c *pb.Column) bool { return c.GetRole() == pb.ColumnRole_COLUMN_ROLE_DONE })
+		at = definition.IndexOfRole(columns, pb.ColumnRole_COLUMN_ROLE_DONE)
 		archived = store.Now()
 	}
 	id, branch := uuid.NewString(), w.worktree.Branch

@@ -7,10 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/kango/kango/internal/jsonfile"
 	pb "github.com/kango/kango/proto/kango/v1"
+	"github.com/kango/kango/server/userfile"
 )
 
 // Create starts a shared file if there is none, so that Update writes the whole board to it.
@@ -150,10 +149,7 @@ func Write(dir string, was, now Contents) error {
 			continue
 		}
 		path := filepath.Join(dir, file[0])
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			path = target
-		}
-		if err := renameio.WriteFile(path, []byte(file[2]), 0o644); err != nil {
+		if err := userfile.Replace(path, []byte(file[2]), 0o644); err != nil {
 			return fmt.Errorf("write %s: %w", file[0], err)
 		}
 	}

@@ -6,15 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/kango/kango/internal/jsonfile"
 	"github.com/kango/kango/server/fault"
+	"github.com/kango/kango/server/userfile"
 )
 
 // key is a checked path into the settings.
@@ -134,8 +132,5 @@ func (s *Store) edit(projectID string, k key, value json.RawMessage) error {
 		return fmt.Errorf("nothing was changed: %w", err)
 	}
 	// People keep this file with their dotfiles, behind a link.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return renameio.WriteFile(path, text, 0o600)
+	return userfile.Replace(path, text, 0o600)
 }

@@ -38,7 +38,7 @@ func (s *Set) clear(ctx context.Context, number int64, found site) error {
 		return s.discard(ctx, found)
 	}
 	if machine.Exists(s.files(), found.Path) {
-		aside := filepath.Join(s.folders.Saved, fmt.Sprintf("%d-stray-%s", number, newName()))
+		aside := filepath.Join(s.folders.Saved, fmt.Sprint(number, StrayMark, newName()))
 		slog.Warn("a folder that is no worktree was moved", "from", found.Path, "to", aside)
 		if err := s.files().Rename(found.Path, aside); err != nil {
 			return err
@@ -98,13 +98,6 @@ func (s *Set) Purge(ctx context.Context, number int64) error {
 	return err
 }
 
-// refs is the prefix of a task's private refs of one kind. It names the set too,
-// because two data folders can have boards for one repository.
-func (s *Set) refs(kind string, number int64) string {
-	set := filepath.Base(s.folders.Worktrees)
-	return fmt.Sprintf("refs/kango/%s/%d/%s/", kind, number, set[strings.LastIndexByte(set, '-')+1:])
-}
-
 func (s *Set) keepHead(ctx context.Context, number int64, commit string) error {
 	return s.keep(ctx, s.refs("heads", number)+commit, commit)
 }
@@ -121,7 +114,7 @@ func (s *Set) savedFolders(number int64) (folders []string) {
 
 // Strays returns the folders that were found in place of a task's worktree, and were moved aside.
 func (s *Set) Strays(number int64) []string {
-	return slices.DeleteFunc(s.savedFolders(number), func(folder string) bool { return !strings.Contains(filepath.Base(folder), "-stray-") })
+	return slices.DeleteFunc(s.savedFolders(number), func(folder string) bool { return !strings.Contains(filepath.Base(folder), StrayMark) })
 }
 
 // DiskUse returns the bytes in a task's worktree, and those that its checkpoints take.

@@ -17,10 +17,7 @@ func (s *Set) savedState(ctx context.Context, c Checkpoint) (state, head string,
 	if head, err = s.Repo().Commit(ctx, s.Ref(c)+"^"); err == nil && head == "" {
 		err = fault.Refused("the saved work %s is no longer in the repository; its changed files are in %s", s.Ref(c), s.Folder(c))
 	}
-	if names, _ := s.files().List(filepath.Join(s.Folder(c), gitFolder)); len(names) > 0 {
-		state = filepath.Join(s.Folder(c), gitFolder, names[0])
-	}
-	return state, head, err
+	return StateIn(s.files(), s.Folder(c)), head, err
 }
 
 // Restore makes a task's worktree as a checkpoint holds it. If the branch has moved since, the

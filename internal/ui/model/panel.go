@@ -70,7 +70,7 @@ func newPanel(task *pb.Task, project *pb.Project, moves *moves, agents Agents) *
 func control(task *pb.Task) Control {
 	state := task.GetSession().GetState()
 	switch {
-	case boards.Live(state), state == pb.AgentState_AGENT_STATE_QUEUED:
+	case boards.Active(state):
 		return Pause
 	case task.GetError() != "":
 		return Retry
